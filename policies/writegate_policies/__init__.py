@@ -1,0 +1,30 @@
+"""What may be written where. Nothing here reads a clock, a user's file or a model."""
+
+from writegate_policies.ageing import Observation, class_at, fresh_until
+from writegate_policies.judge import Finding, Judgement, Outcome, Ruling, ScoreLine, judge
+from writegate_policies.packs import PACKS, PolicyError, load_pack, parse_policy
+from writegate_policies.policy import Policy
+from writegate_policies.vocabulary import Decision, Kind, Provenance, Stakes, Verdict, weakest
+
+__all__ = [
+    "PACKS",
+    "Decision",
+    "Finding",
+    "Judgement",
+    "Kind",
+    "Observation",
+    "Outcome",
+    "Policy",
+    "PolicyError",
+    "Provenance",
+    "Ruling",
+    "ScoreLine",
+    "Stakes",
+    "Verdict",
+    "class_at",
+    "fresh_until",
+    "judge",
+    "load_pack",
+    "parse_policy",
+    "weakest",
+]

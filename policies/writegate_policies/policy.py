@@ -1,0 +1,104 @@
+"""The shape of a policy, and the conditions under which one may be used."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictBool, StrictInt, model_validator
+
+from writegate_policies.vocabulary import Kind, Provenance, Stakes
+
+
+def _from_a_source(provenance: Provenance) -> Provenance:
+    if provenance is Provenance.KNOWLEDGE:
+        raise ValueError("`knowledge` is the class of a claim that no source supports, so it cannot be used here")
+    return provenance
+
+
+SourceClass = Annotated[Provenance, AfterValidator(_from_a_source)]
+Bar = Annotated[tuple[SourceClass, ...], Field(min_length=1)]
+Seconds = Annotated[StrictInt, Field(gt=0, le=365 * 86_400)]
+Credit = Annotated[StrictInt, Field(ge=0)]
+Penalty = Annotated[StrictInt, Field(le=0)]
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Freshness(_Table):
+    seconds: Seconds
+    by_origin: dict[str, Seconds] = {}
+
+
+class Bars(_Table):
+    """The classes that each kind of claim may rest on."""
+
+    state: Bar
+    count: Bar
+    count_now: Bar
+    timeline: Bar
+    identifier: Bar
+    action: Bar
+    fact: Bar
+    definition: Bar
+    root_cause: Bar
+    recommendation: Bar
+
+
+class Level(_Table):
+    """The rules for one level of stakes."""
+
+    threshold: StrictInt
+    guesses: StrictBool
+    guess_headings: tuple[str, ...] = ()
+    guess_points: Penalty
+    recommendations: Literal["free", "names", "supported"]
+    reviewer: str | None = None
+    bars: Bars
+
+    def bar(self, kind: Kind, about_now: bool) -> tuple[Provenance, ...]:
+        bar: tuple[Provenance, ...] = getattr(self.bars, "count_now" if kind is Kind.COUNT and about_now else kind)
+        return bar
+
+    def allows_guess(self, headings: tuple[str, ...]) -> bool:
+        named = {heading.casefold() for heading in self.guess_headings}
+        return self.guesses or any(heading.casefold() in named for heading in headings)
+
+
+class Score(_Table):
+    start: StrictInt
+    credit_cap: Credit
+    live: Credit
+    reference: Credit
+    recorded: Credit
+    weak: Penalty
+    unsupported: Penalty
+    contradicted: Penalty
+
+
+class Policy(_Table):
+    format: Literal[1]
+    name: str
+    declared_at_best: SourceClass
+    references: tuple[str, ...] = ()
+    freshness: Freshness
+    surfaces: dict[str, Stakes]
+    score: Score
+    stakes: dict[Stakes, Level]
+
+    def level(self, surface: str) -> Level:
+        return self.stakes[self.surfaces[surface]]
+
+    @model_validator(mode="after")
+    def _padding_cannot_lift_a_bad_claim(self) -> Self:
+        best = self.score.start + self.score.credit_cap
+        for stakes, level in self.stakes.items():
+            if level.threshold > best:
+                raise ValueError(f"`stakes.{stakes}.threshold` is above {best}, the highest score that a draft can get")
+            for verdict in ("weak", "unsupported", "contradicted"):
+                padded = best + getattr(self.score, verdict)
+                if padded >= level.threshold:
+                    raise ValueError(
+                        f"true padding could lift a bad claim: `score.start`, `score.credit_cap` and `score.{verdict}` "
+                        f"add up to {padded}, which reaches `stakes.{stakes}.threshold` ({level.threshold})"
+                    )
+        return self
