@@ -1,9 +1,9 @@
 """What may be written where. Nothing here reads a clock, a user's file or a model."""
 
 from writegate_policies.ageing import Observation, class_at, fresh_until
-from writegate_policies.judge import Finding, Judgement, Outcome, Ruling, ScoreLine, judge
+from writegate_policies.judge import Finding, Judgement, Outcome, Ruling, ScoreLine, judge, meets_bar
 from writegate_policies.packs import PACKS, PolicyError, load_pack, parse_policy
-from writegate_policies.policy import Policy
+from writegate_policies.policy import Level, Policy
 from writegate_policies.vocabulary import Decision, Kind, Provenance, Stakes, Verdict, weakest
 
 __all__ = [
@@ -12,6 +12,7 @@ __all__ = [
     "Finding",
     "Judgement",
     "Kind",
+    "Level",
     "Observation",
     "Outcome",
     "Policy",
@@ -25,6 +26,7 @@ __all__ = [
     "fresh_until",
     "judge",
     "load_pack",
+    "meets_bar",
     "parse_policy",
     "weakest",
 ]

@@ -22,6 +22,8 @@ class Outcome(StrEnum):
     UNSUPPORTED = "unsupported"
     CONTRADICTED = "contradicted"
     UNKNOWN_TAG = "unknown_tag"
+    TOO_WEAK = "too_weak"
+    """Only sources below the bar have what the claim needs, so it cannot pass whatever they say."""
     UNSURE = "unsure"
     FAILED = "failed"
 
@@ -78,7 +80,7 @@ def judge(findings: Sequence[Finding], surface: str, policy: Policy) -> Ruling:
     counted: set[tuple[str, Verdict]] = set()
     for number, finding in enumerate(findings, 1):
         verdict = _verdict(finding, level)
-        provenance = weakest(finding.classes if finding.outcome is Outcome.SUPPORTED else ())
+        provenance = weakest(finding.classes if finding.outcome in (Outcome.SUPPORTED, Outcome.TOO_WEAK) else ())
         identity = (" ".join(finding.statement.casefold().strip(" .!").split()), verdict)
         delta = 0 if identity in counted else _points(verdict, provenance, level, policy)
         counted.add(identity)
@@ -103,15 +105,17 @@ def _verdict(finding: Finding, level: Level) -> Verdict:
             return Verdict.UNVERIFIED
         case _ if finding.guess:
             return Verdict.GUESS
+        case Outcome.TOO_WEAK:
+            return Verdict.WEAK
         case Outcome.UNSURE:
             return Verdict.UNVERIFIED
         case Outcome.SUPPORTED if finding.classes:
-            return Verdict.SUPPORTED if _meets_bar(finding, level) else Verdict.WEAK
+            return Verdict.SUPPORTED if meets_bar(finding, level) else Verdict.WEAK
         case _:
             return Verdict.UNSUPPORTED
 
 
-def _meets_bar(finding: Finding, level: Level) -> bool:
+def meets_bar(finding: Finding, level: Level) -> bool:
     bar = set(level.bar(finding.kind, finding.about_now))
     # Beside a reading that meets the bar, a reference may supply the limit that it is compared with.
     return bool(bar.intersection(finding.classes)) and set(finding.classes) <= bar | {Provenance.REFERENCE}

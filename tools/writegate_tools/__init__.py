@@ -1,0 +1,1 @@
+"""The three tools as plain async Python, and everything behind them."""

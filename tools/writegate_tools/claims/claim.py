@@ -1,0 +1,56 @@
+"""What splitting a draft yields."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from writegate_policies import Kind
+
+
+class Form(StrEnum):
+    ASSERTION = "assertion"
+    STEP = "step"
+    """A recommendation, an instruction or a plan."""
+    MENTION = "mention"
+    """A question, an opinion or a heading, of which only the names need a source."""
+    OUTPUT = "output"
+    """A fenced block shown as what a program printed, or as what a file holds."""
+
+
+@dataclass(frozen=True)
+class Claim:
+    text: str
+    start: int
+    end: int
+    statement: str
+    """The claim as a sentence that stands alone: no markup or label, and with the subject that it shares."""
+    kind: Kind = Kind.FACT
+    form: Form = Form.ASSERTION
+    guess: bool = False
+    hedged: bool = False
+    """Says "may" or "can be", which is a guess unless a source says the same."""
+    present: bool = False
+    """In the present tense, and not tied to a stated time."""
+    tags: tuple[str, ...] = ()
+    context: str = ""
+    """Earlier words that say what the claim is about."""
+    headings: tuple[str, ...] = ()
+    cells: tuple[tuple[str, str], ...] = ()
+    """The (column, value) pairs of a table row."""
+
+
+@dataclass(frozen=True)
+class Passed:
+    """Words that make no claim, and why."""
+
+    start: int
+    end: int
+    reason: str
+
+
+@dataclass(frozen=True)
+class Draft:
+    claims: tuple[Claim, ...]
+    passed: tuple[Passed, ...]
+    stray_tags: tuple[Claim, ...]
+    """Tags that cover no claim. They must still name a source."""
+    clean_text: str

@@ -1,0 +1,1 @@
+"""Measuring a policy and a reviewer on labelled drafts, and fitting the local reviewer to them."""

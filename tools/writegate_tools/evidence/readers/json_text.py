@@ -1,0 +1,66 @@
+"""JSON as a tree with offsets, which the standard library's decoder does not keep."""
+
+import json
+import re
+from functools import partial
+
+from writegate_tools.evidence.readers.tree import Node, require_depth
+from writegate_tools.evidence.view import View
+
+_TOKEN = re.compile(r'[\s,:]*("[^"\\]*(?:\\.[^"\\]*)*"|[\[\]{}]|[^\s,:\[\]{}"]+)')
+_ESCAPE = re.compile(r"\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|\\u\w{4}|\\.")
+_SCALAR = re.compile(r"-?\d[\d.eE+-]*|true|false|null|NaN|-?Infinity")
+
+
+def parse_json(text: str, start: int) -> tuple[Node, bool] | None:
+    """The value that starts here, and whether it is whole: hosts cut long results off in mid-object."""
+    stack: list[Node] = []
+    key: str | None = None
+    position = start
+    while token := _TOKEN.match(text, position):
+        word, (begin, end) = token[1], token.span(1)
+        if word in "]}":
+            stack[-1].end = end
+            if len(stack) == 1:
+                return stack[0], True
+            stack.pop()
+        elif (node := _node(word, begin, end)) is None:
+            break
+        elif stack and isinstance(stack[-1].value, dict) and key is None:
+            if word[0] != '"':
+                break
+            key = str(node.value)
+        else:
+            if stack:
+                _attach(stack[-1], key, node)
+            key = None
+            if word in "[{":
+                stack.append(node)
+                require_depth(len(stack))
+        position = end
+    for node in stack:
+        node.end = position
+    return (stack[0], False) if stack and position - start > 60 and '":' in text[start:position] else None
+
+
+def _attach(parent: Node, key: str | None, node: Node) -> None:
+    if isinstance(parent.value, dict):
+        parent.value[key or ""] = node
+    elif isinstance(parent.value, list):
+        parent.value.append(node)
+
+
+def _node(word: str, start: int, end: int) -> Node | None:
+    if word in "[{":
+        return Node(start, end, [] if word == "[" else {})
+    if word[0] != '"':
+        return Node(start, end, word) if _SCALAR.fullmatch(word) else None
+    try:
+        value = _decoded(word[1:-1]) if "\\" in word else word[1:-1]
+    except ValueError:
+        return None
+    return Node(start, end, value, partial(View.rewriting, word[1:-1], _ESCAPE, _decoded, start + 1))
+
+
+def _decoded(escaped: str) -> str:
+    return str(json.loads(f'"{escaped}"', strict=False)).encode(errors="replace").decode()

@@ -1,0 +1,107 @@
+"""Any text as records. One source may mix formats, so each run of lines goes to the reader that can read it."""
+
+import re
+from bisect import bisect_left
+from dataclasses import replace
+
+from writegate_tools.evidence.readers.diffs import read_diff
+from writegate_tools.evidence.readers.grids import RULE, read_grid
+from writegate_tools.evidence.readers.html_text import is_html, visible_text
+from writegate_tools.evidence.readers.json_text import parse_json
+from writegate_tools.evidence.readers.lines import Line, Read, split_lines
+from writegate_tools.evidence.readers.running_text import read_running_text
+from writegate_tools.evidence.readers.settings import read_settings
+from writegate_tools.evidence.readers.tree import Flattener, Node
+from writegate_tools.evidence.readers.yaml_text import parse_yaml
+from writegate_tools.evidence.records import Field, Record
+from writegate_tools.evidence.view import View
+
+_INVISIBLE = re.compile(r"\x1b\[[0-9;?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*\x07|\ufeff|\r\n?")
+_HEADING = re.compile(r"#{1,6} (.{1,100})$|_{3,} (.{1,100}?) _{3,}$|={3,} (\D{1,100}?) ={3,}$|(\$ .{1,160})$|(commit \w{7})")
+_DEEPEST_WRAPPING = 4
+
+
+def cleaned(text: str) -> View:
+    """The text without colour codes, a byte-order mark or carriage returns."""
+    return View.rewriting(text, _INVISIBLE, lambda code: "\n" * (code[0] == "\r"))
+
+
+class TextReader:
+    def __init__(self) -> None:
+        self.trees: list[Node] = []
+        self.cut_off = False
+        self._wrapping = 0
+        self._flattener = Flattener(self._read_wrapped)
+
+    def read(self, raw: str) -> list[Record]:
+        view = cleaned(raw)
+        if is_html(view.text):
+            page = visible_text(view.text)
+            return [view.place(page.place(record)) for record in self._read_lines(page.text)]
+        return [view.place(record) for record in self._read_yaml(view.text) or self._read_lines(view.text)]
+
+    def _read_wrapped(self, text: str) -> list[Record]:
+        self._wrapping += 1
+        try:
+            return self.read(text)
+        finally:
+            self._wrapping -= 1
+
+    def _read_yaml(self, text: str) -> list[Record]:
+        documents = parse_yaml(text) if self._wrapping < _DEEPEST_WRAPPING else None
+        if not documents:
+            return []
+        self.trees += documents
+        comments = [Record(*match.span(1), (Field("", match[1]),)) for match in re.finditer(r"(?m)^ *(.{0,120}?(?<!\S)# .{1,400})", text)]
+        return [*(record for document in documents for record in self._flattener.records(document)), *comments]
+
+    def _read_lines(self, text: str) -> list[Record]:
+        lines = split_lines(text)
+        records: list[Record] = []
+        heading: tuple[Field, ...] = ()
+        parents: list[tuple[int, Field]] = []
+        at = 0
+        while at < len(lines):
+            line = lines[at]
+            if not line.text.strip() or RULE.match(line.text):
+                at += 1
+                continue
+            parents = [parent for parent in parents if parent[0] < _depth(line)]
+            title = _HEADING.match(line.text)
+            structured = None if title else self._read_structure(text, lines, at)
+            found, after = structured or read_running_text(lines, at)
+            context = (*(() if title else heading), *(field for _, field in parents[-2:]))
+            records += [replace(record, context=(*context, *record.context)) if context else record for record in found]
+            if title:
+                heading = (Field("", "".join(title.groups(""))),)
+            elif not structured and len(line.text) <= 140:
+                parents.append((_depth(line), found[0].fields[0]))
+            at = after
+        return records
+
+    def _read_structure(self, text: str, lines: list[Line], at: int) -> Read | None:
+        return self._read_json(text, lines, at) or read_diff(lines, at) or read_grid(lines, at) or read_settings(lines, at)
+
+    def _read_json(self, text: str, lines: list[Line], at: int) -> Read | None:
+        start = lines[at].span[0]
+        parsed = parse_json(text, start) if text[start] in "[{" and self._wrapping < _DEEPEST_WRAPPING else None
+        if not parsed:
+            return None
+        node, whole = parsed
+        after = bisect_left(lines, node.end, key=lambda line: line.start)
+        last = lines[after - 1]
+        rest = last.text[node.end - last.start :]
+        if whole and rest.strip(" ,") and node.end - start < 60:
+            return None
+        self.trees.append(node)
+        self.cut_off |= not whole
+        neighbours = (line.text.startswith("{") for line in (*lines[max(at - 1, 0) : at], *lines[after : after + 1]))
+        records = list(self._flattener.records(node, group="items" if any(neighbours) else ""))
+        if rest.strip(" ,"):
+            records += read_running_text([Line(rest, node.end)], 0)[0]
+        return records, after
+
+
+def _depth(line: Line) -> int:
+    """A list item counts as indented under the line that introduces it."""
+    return line.indent + bool(re.match(r"\s*(?:[-*•]|\d{1,2}[.)]) ", line.text))

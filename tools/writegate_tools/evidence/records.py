@@ -1,0 +1,90 @@
+"""The unit of evidence: a table row, a JSON object, a log line, a sentence."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from writegate_tools.language.moments import Moment
+from writegate_tools.language.quantities import Quantity
+from writegate_tools.language.values import seen_values
+from writegate_tools.language.words import stems
+
+_IDENTITY = re.compile(r"(?i)(?:^|[._ ])(?:name|id|key|number|title|sha|host|login|sku|path)$|[a-z](?-i:Name|Id|ID|Key)$")
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    name: str
+    """A column, or a dotted path. Empty for running text."""
+    value: str
+
+    @cached_property
+    def folded(self) -> str:
+        return f"{self.name}: {self.value}".casefold()
+
+    @cached_property
+    def name_stems(self) -> frozenset[str]:
+        return stems(self.name)
+
+    @cached_property
+    def value_stems(self) -> frozenset[str]:
+        return stems(self.value)
+
+    @cached_property
+    def _values(self) -> tuple[list[Quantity], list[Moment]]:
+        return seen_values(self.value, self.name)
+
+    @property
+    def quantities(self) -> list[Quantity]:
+        return self._values[0]
+
+    @property
+    def moments(self) -> list[Moment]:
+        return self._values[1]
+
+    @property
+    def quantity(self) -> Quantity | None:
+        """The field's number, if the field is nothing but a number, perhaps with a remark in brackets."""
+        bare = self.value.partition(" (")[0].strip()
+        return next((found for found in self.quantities if (found.start, found.end) == (0, len(bare))), None)
+
+    @property
+    def is_empty(self) -> bool:
+        return self.value.strip().casefold() in ("", "null", "none", "<none>", "-", "[]", "{}", "n/a", "nil")
+
+    def __str__(self) -> str:
+        name = " ".join(self.name.split(".")[-3:])
+        return f"{name}: {self.value or 'none'}" if name else self.value
+
+
+@dataclass(frozen=True, eq=False)
+class Record:
+    start: int
+    end: int
+    fields: tuple[Field, ...]
+    context: tuple[Field, ...] = ()
+    """What the record belongs to: a parent object, a heading, a file."""
+    group: str = ""
+    """Records of one group are the rows of one table."""
+    columns: tuple[Field, ...] = ()
+    """For a line of text, the parts that a query can filter on."""
+
+    @property
+    def is_text(self) -> bool:
+        return len(self.fields) == 1 and not self.fields[0].name
+
+    @property
+    def cells(self) -> tuple[Field, ...]:
+        return self.columns or self.fields
+
+    @cached_property
+    def identity(self) -> tuple[Field, ...]:
+        """The fields that say which thing this is."""
+        named = [field for field in self.fields if _IDENTITY.search(field.name) and 0 < len(field.value) <= 80]
+        shallow = min((field.name.count(".") for field in named), default=0)
+        named = [field for field in named if field.name.count(".") == shallow]
+        first = [field for field in self.fields[:1] if self.group and field.name and 0 < len(field.value) <= 80]
+        return tuple(dict.fromkeys([*first, *named]))[:3]
+
+    def __str__(self) -> str:
+        return ", ".join(map(str, self.fields))

@@ -1,0 +1,55 @@
+"""A registered source, and a pointer into one."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+
+from writegate_policies import Observation, Provenance
+from writegate_tools.evidence.document import Document, read_document
+from writegate_tools.language.moments import Moment, find_moments, moment_at
+from writegate_tools.language.words import phrases
+
+_PEOPLE = phrases("user, user's, customer said, human, requester")
+
+
+@dataclass(frozen=True)
+class Evidence:
+    key: str
+    quote: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    key: str
+    task: int | None
+    """None for a reference that the operator pinned."""
+    content: str
+    provenance: Provenance
+    origin: str
+    observed_at: datetime
+    declared: bool = True
+
+    @cached_property
+    def document(self) -> Document:
+        return read_document(self.content, self.origin)
+
+    @cached_property
+    def dates(self) -> list[Moment]:
+        """When the reading was taken, for records that state no time of their own."""
+        stated = find_moments(self.origin)
+        dated = any(moment.clock is not None for moment in stated) or self.document.states_a_time
+        return stated if dated else [*stated, moment_at(self.observed_at)]
+
+    @property
+    def is_reading(self) -> bool:
+        """Whether this is what a system showed, as against documentation or what a person said."""
+        said = self.provenance is not Provenance.LIVE and len(self.origin) < 40 and bool(_PEOPLE.search(self.origin))
+        return self.provenance in (Provenance.LIVE, Provenance.RECORDED) and not said
+
+    def observation(self, task: int) -> Observation:
+        return Observation(self.provenance, self.origin, self.observed_at, self.declared, self.task == task)
+
+    def evidence(self, start: int, end: int) -> Evidence:
+        return Evidence(self.key, self.content[start:end], start, end)

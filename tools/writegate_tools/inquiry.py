@@ -1,0 +1,99 @@
+"""One claim, with the sources that it may rest on and the proofs that were given for it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from writegate_policies import Kind, Provenance
+from writegate_tools.claims import Claim
+from writegate_tools.evidence import Evidence, Source
+from writegate_tools.language.words import stems
+from writegate_tools.matching import Match, Needs, match_claim
+from writegate_tools.proofs import CheckedProofs, Proof, check_proofs
+from writegate_tools.standing import Standing
+
+_REMARK = re.compile(r"\s(?:#|\((?:run|fetched|at|as of|re-?run|again|exit)\b).*$")
+
+
+@dataclass(frozen=True, eq=False)
+class Inquiry:
+    claim: Claim
+    standing: Standing
+    task_sources: Sequence[Source]
+    proofs: Sequence[Proof] = ()
+
+    @cached_property
+    def needs(self) -> Needs:
+        return Needs(self.claim)
+
+    @cached_property
+    def cited(self) -> list[Source]:
+        known = self.standing.sources
+        return [known[key] for key in self.claim.tags if key in known] if self.claim.tags else list(self.task_sources)
+
+    @cached_property
+    def superseded(self) -> dict[Source, Source]:
+        """For a claim about now: each reading that was taken again, and its newest repeat, cited or not."""
+        if not self.claim.present or self.claim.kind in (Kind.DEFINITION, Kind.RECOMMENDATION):
+            return {}
+        newest: dict[str, Source] = {}
+        for source in sorted(self.task_sources, key=lambda source: source.observed_at):
+            if source.is_reading:
+                newest[_command(source)] = source
+        repeats = ((source, newest.get(_command(source))) for source in self.cited if source.is_reading)
+        return {old: new for old, new in repeats if new and new is not old and _is_repeat(old, new)}
+
+    @cached_property
+    def scope(self) -> list[Source]:
+        return list(dict.fromkeys(self.superseded.get(source, source) for source in self.cited))
+
+    @cached_property
+    def match(self) -> Match:
+        return match_claim(self.needs, self.scope)
+
+    @cached_property
+    def strong(self) -> list[Source]:
+        """The sources in scope that are good enough for this claim on this surface."""
+        best = {hit.source: hit.evidence for hit in reversed(self.match.ranked)}
+        return [
+            source
+            for source in self.scope
+            if self.standing.is_enough(self.claim, [best.get(source) or Evidence(source.key, "", 0, 0)])
+        ]
+
+    @cached_property
+    def usable(self) -> list[Source]:
+        """The strong sources, and the references that may supply a limit beside them."""
+        helps = [s for s in self.scope if self.standing.class_of(s, about_now=True) is Provenance.REFERENCE]
+        return [source for source in self.scope if source in self.strong or (self.strong and source in helps)]
+
+    @cached_property
+    def strong_match(self) -> Match:
+        return self.match if self.usable == self.scope else match_claim(self.needs, self.usable)
+
+    @cached_property
+    def checked_proofs(self) -> CheckedProofs:
+        return check_proofs(self.proofs, self.needs, self.scope)
+
+    @cached_property
+    def proof_match(self) -> Match | None:
+        proofs = self.checked_proofs
+        if not proofs.quoted and not proofs.queried:
+            return None
+        return match_claim(self.needs, list(dict.fromkeys([*proofs.sources, *self.usable])), proofs.quoted, proofs.queried)
+
+
+def _command(source: Source) -> str:
+    origin = _REMARK.sub("", source.origin[:2000])
+    return " ".join(origin.split())
+
+
+def _is_repeat(old: Source, new: Source) -> bool:
+    """A vague origin, such as `bash`, may be the same for outputs that have nothing to do with each other."""
+    if not _command(old) or new.observed_at < old.observed_at:
+        return False
+    if len(_command(old).split()) > 2 or re.search(r"[/({]", _command(old)):
+        return True
+    before, after = stems(old.content[:2000]), stems(new.content[:2000])
+    return 2 * len(before & after) >= len(before | after)

@@ -1,0 +1,31 @@
+"""Every limit on input and time."""
+
+from writegate_tools.errors import InvalidInput
+
+SOURCE_BYTES = 4_000_000
+ORIGIN_BYTES = 100_000
+DRAFT_BYTES = 100_000
+PROOF_BYTES = 10_000
+TASK_BYTES = 200
+CLAIMS_IN_DRAFT = 1_000
+CLAIMS_IN_CITE = 100
+SOURCES_IN_TASK = 2_000
+NESTING = 200
+VERIFICATION_SECONDS = 25.0
+QUERY_SECONDS = 2.0
+QUERY_ROWS = 200
+CLOCK_SKEW_SECONDS = 60
+IDLE_TASK_SECONDS = 4 * 3600
+
+
+def require_within(what: str, text: str, limit: int) -> None:
+    try:
+        size = len(text.encode())
+    except UnicodeEncodeError as error:
+        raise InvalidInput(f"{what} is not valid Unicode: a lone surrogate at position {error.start}") from error
+    if size > limit:
+        raise InvalidInput(f"{what} is {size:,} bytes, over the limit of {described(limit)}")
+
+
+def described(limit: int) -> str:
+    return next(f"{limit // size} {unit}" for size, unit in ((10**6, "MB"), (10**3, "kB"), (1, "bytes")) if limit >= size)

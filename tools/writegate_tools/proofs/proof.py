@@ -1,0 +1,63 @@
+"""A stored proof, and what it shows about one claim."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from writegate_tools.claims import Claim
+from writegate_tools.evidence import Source
+from writegate_tools.language.words import normalised
+from writegate_tools.matching import Needs, Working
+from writegate_tools.proofs.errors import ProofError as ProofError
+from writegate_tools.proofs.query import run_query
+from writegate_tools.proofs.quote import locate_quote
+from writegate_tools.proofs.relevance import working_from
+
+_MOST_QUOTED_RECORDS = 8
+_MOST_QUERIES = 3
+
+
+@dataclass(frozen=True)
+class Proof:
+    claim: str
+    """Normalised, without tags."""
+    sources: tuple[str, ...] = ()
+    quote: str = ""
+    query: str = ""
+
+    def is_for(self, claim: Claim) -> bool:
+        """A proof may have been given for the whole sentence of which the claim is a clause."""
+        own = normalised(claim.text)
+        return bool(own) and (own in self.claim or self.claim in (own, normalised(claim.statement)))
+
+
+@dataclass
+class CheckedProofs:
+    quoted: list[tuple[Source, int]] = field(default_factory=list)
+    queried: list[Working] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+    @property
+    def sources(self) -> list[Source]:
+        return [*(source for source, _ in self.quoted), *(source for w in self.queried for source in w.sources)]
+
+
+def check_proofs(proofs: Sequence[Proof], needs: Needs, scope: Sequence[Source]) -> CheckedProofs:
+    """The latest quote and the latest few queries count."""
+    checked = CheckedProofs()
+    for proof in [proof for proof in proofs if proof.quote][-1:]:
+        try:
+            pieces = locate_quote(proof.quote, [s for s in scope if not proof.sources or s.key in proof.sources])
+        except ProofError as error:
+            checked.problems.append(str(error))
+            continue
+        places = [(source, at) for source, piece in pieces for at in source.document.positions_at(piece.start, piece.end)]
+        checked.quoted = list(dict.fromkeys(places))
+        if len(checked.quoted) > _MOST_QUOTED_RECORDS:
+            checked.quoted = []
+            checked.problems.append(f"the quote runs over more than {_MOST_QUOTED_RECORDS} records; quote less, or give a query")
+    for query in list(dict.fromkeys(proof.query for proof in proofs if proof.query))[-_MOST_QUERIES:]:
+        try:
+            checked.queried.append(working_from(run_query(query, tuple(scope)), needs))
+        except ProofError as error:
+            checked.problems.append(str(error))
+    return checked

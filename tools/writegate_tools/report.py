@@ -1,0 +1,22 @@
+"""What a tier found about one claim. Only the policy turns this into a verdict."""
+
+from dataclasses import dataclass
+
+from writegate_policies import Kind, Outcome
+from writegate_tools.evidence import Evidence
+
+
+@dataclass(frozen=True)
+class Report:
+    outcome: Outcome
+    reason: str
+    evidence: tuple[Evidence, ...] = ()
+    fix: str = ""
+    """Advice that is more exact than the usual one for the verdict."""
+    kind: Kind | None = None
+    """A reviewer's reading of the claim's kind. It is taken only if its bar is stricter."""
+
+
+def shortened(text: str, limit: int = 140) -> str:
+    line = " ".join(text[: 4 * limit].split())
+    return line if len(line) <= limit else line[: limit - 1] + "…"

@@ -1,0 +1,111 @@
+"""What the three tools return. These fields are part of the public contract."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from writegate_policies import Decision, Kind, Provenance, ScoreLine, Verdict
+
+Acquired = Literal["declared", "captured", "pinned"]
+
+
+class _Result(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class TableInfo(_Result):
+    name: str
+    columns: list[str]
+    rows: int
+
+
+class Registration(_Result):
+    key: str
+    provenance: Provenance = Field(description="The class that the source has now, for a claim about now.")
+    acquired: Acquired
+    fresh_until: datetime | None
+    partial: str | None = Field(description="What shows that the source is only a page or a tail, if it is.")
+    tables: list[TableInfo]
+
+
+class Quote(_Result):
+    key: str
+    quote: str
+    start: int
+    end: int
+    provenance: Provenance
+    acquired: Acquired
+
+
+class Offer(_Result):
+    """Arguments for `cite` that may settle a doubt."""
+
+    sources: list[str]
+    quote: str = ""
+    query: str = ""
+
+
+class ClaimResult(_Result):
+    text: str
+    start: int
+    end: int
+    kind: Kind
+    provenance: Provenance
+    sources: list[str]
+    verdict: Verdict
+    blocking: bool
+    delta: int
+    reason: str
+    fix: str
+    evidence: list[Quote]
+    decided_by: Literal["gate", "reviewer"]
+    offer: Offer | None
+
+
+class NotAClaim(_Result):
+    start: int
+    end: int
+    reason: str
+
+
+class Tier(_Result):
+    name: Literal["gate", "reviewer"]
+    status: Literal["ran", "not_needed", "failed"]
+    claims: int
+    detail: str
+
+
+class Receipt(_Result):
+    digest: str = Field(description="SHA-256 of the surface, a line feed and the clean text.")
+    surface: str
+    expires_at: datetime | None = Field(description="When the first reading behind a claim about now goes stale.")
+
+
+class Verification(_Result):
+    id: str
+    decision: Decision
+    surface: str
+    score: int
+    threshold: int
+    score_lines: list[ScoreLine]
+    claims: list[ClaimResult]
+    not_claims: list[NotAClaim]
+    tiers: list[Tier]
+    clean_text: str
+    receipt: Receipt | None
+
+
+class Citation(_Result):
+    cited: str = Field(description="The claim, with its tag if a source supports it.")
+    verdict: Verdict
+    provenance: Provenance
+    evidence: list[Quote]
+    reason: str
+    fix: str
+
+
+class Citations(Citation):
+    """With several claims, the fields at the top are those of the one that fared worst."""
+
+    results: list[Citation]

@@ -1,0 +1,163 @@
+"""A claim's evidence as the short text that the local model reads. Training reads the same text."""
+
+import re
+from collections.abc import Iterator
+
+from writegate_tools.claims import Claim
+from writegate_tools.evidence import Field, Record, Source
+from writegate_tools.language.moments import Moment, same_moment
+from writegate_tools.language.quantities import Quantity, agreement
+from writegate_tools.language.words import stems
+from writegate_tools.matching import Hit, Match
+
+# In characters. The model's time grows with every token, and unrelated rows only distract it.
+_BUDGET = 330
+_HARD_LIMIT = 1000
+_FIRST_RECORD = 190
+_OTHER_RECORD = 90
+_TEXT = 320
+_ORIGIN = 60
+_COMMAND = 25
+_TIMESTAMP = re.compile(r"(\d{4}-\d\d-\d\d)T(\d\d:\d\d(?::\d\d)?)(?:\.\d+)?")
+_LONG_TOKEN = re.compile(r"(?<![\w-])(?=[\w-]*\d)[0-9a-f-]{20,}")
+
+
+def hypothesis(claim: Claim) -> str:
+    return claim.statement.replace("`", "").strip().rstrip(".") + "."
+
+
+def premise(match: Match) -> str:
+    shown: dict[tuple[Source, int], str] = {}
+    worked = [f"Computed: {working.text}." for working in match.workings]
+    used = sum(map(len, worked))
+    for hit in match.covering:
+        text = _record(hit, match, _OTHER_RECORD if shown else _FIRST_RECORD)
+        if not shown or used + len(text) <= (_HARD_LIMIT if match.quoted or hit in match.needed else 1.3 * _BUDGET):
+            shown[hit.source, hit.position] = text
+            used += len(text)
+    for source, position, text in _further(match):
+        if (source, position) not in shown and text not in shown.values() and used + len(text) <= _BUDGET:
+            shown[source, position] = text
+            used += len(text)
+    parts = []
+    for source in dict.fromkeys([*match.silent, *(source for source, _ in shown)]):
+        parts.append(_heading(source, match))
+        context: tuple[Field, ...] = ()
+        for position in sorted(position for other, position in shown if other is source):
+            record = source.document.records[position]
+            parts.append(_context(record, context, match) + shown[source, position].rstrip(".") + ".")
+            context = (*record.context, *record.fields, Field("", str(record).strip("#=_ ")))
+    return _compact(" ".join([*parts, *worked]), match.claim.statement)
+
+
+def _further(match: Match) -> Iterator[tuple[Source, int, str]]:
+    """What may qualify or rival the best record: the runners-up, and the lines around it."""
+    if not match.covering:
+        return
+    best = match.covering[0]
+    total = sum(match.weights[need] for need in best.met)
+    rivals = [hit for hit in match.ranked[:6] if hit.met and sum(match.weights[need] for need in hit.met) >= 0.5 * total]
+    yield from ((hit.source, hit.position, _record(hit, match, _OTHER_RECORD)) for hit in rivals[:3])
+    records = best.source.document.records
+    for step in (1, -1, 2, -2, 3, -3):
+        if 0 <= (position := best.position + step) < len(records):
+            record = records[position]
+            if len(records) <= 4 or not record.group.startswith("table") and (record.is_text or record.group == "changes" or not record.group):
+                yield best.source, position, _cut(str(record), match, _TEXT)
+
+
+def _heading(source: Source, match: Match) -> str:
+    asked = any(hit.asked for hit in match.covering if hit.source is source) or source in match.silent
+    origin = re.sub(r"https?://[^/ ]+", "", " ".join(source.origin[:2000].split()))
+    if len(origin) > _ORIGIN:
+        origin = origin[:_COMMAND] + _cut(origin[_COMMAND:], match, (2 if asked else 1) * _ORIGIN - _COMMAND)
+    document = source.document
+    notes = [
+        *(["failed"] if document.exit_status else ["succeeded"] if document.exit_status == 0 else []),
+        *(["only part"] if document.partial_because else []),
+        *(["no output"] if not document.records else []),
+    ]
+    times = [need.text for hit in match.covering[:1] for need in hit.asked if isinstance(need.value, Moment) and hit.source is source]
+    notes += [f"= {time}" for time in sorted(times) if time not in origin]
+    label = ", ".join(filter(None, [origin, *notes]))
+    return f"[{label}]" if label else ""
+
+
+def _context(record: Record, before: tuple[Field, ...], match: Match) -> str:
+    known = {str(field) for field in before}
+    fresh = [field for field in record.context if str(field) not in known]
+    wanted = [field for field in fresh if any(need.met_by(field) for need in match.needs.all if not need.is_small)]
+    kept = [field for field in fresh if field in wanted or field is fresh[-1]][-3:]
+    return "".join(f"{_cut(_field(field, match), match, 110 if field in wanted else 50).rstrip(':')} > " for field in kept)
+
+
+def _record(hit: Hit, match: Match, budget: int) -> str:
+    record = hit.record
+    texts = {field: _cut(_field(_with_equivalents(field, hit), match), match, _TEXT) for field in record.fields}
+    if len(texts) == 1:
+        return next(iter(texts.values()))
+    cited = {field for _, field in hit.met.values()}
+
+    def relevance(field: Field) -> float:
+        named = sum(match.weights[need] for need in match.needs.all if not need.is_small and need.met_by(field))
+        same_type = any(
+            (isinstance(need.value, Moment) and field.moments) or (isinstance(need.value, Quantity) and field.quantity)
+            for need in match.needs.values
+            if need not in hit.met
+        )
+        status = bool(re.search(r"(?i)status|state|result|reason|conclusion|error|message", field.name))
+        return named + 2 * (field in cited) + 1.5 * (field in record.identity[:2]) + 0.8 * same_type + 0.6 * status - len(texts[field]) / 200
+
+    kept, used = set(), 0
+    for field in sorted(record.fields, key=relevance, reverse=True):
+        if field in cited or field in record.identity[:1] or used + len(texts[field]) <= budget:
+            kept.add(field)
+            used += len(texts[field]) + 2
+    return ", ".join(text for field, text in texts.items() if field in kept)
+
+
+def _field(field: Field, match: Match) -> str:
+    *parents, last = field.name.split(".")
+    wanted = [parent for parent in parents[:-1] if stems(parent) & match.needs.terms]
+    name = " ".join([*wanted, *(parent for parent in parents[-1:] if parent not in ("fields", "data", "metadata")), last])
+    name = name.lower() if name.isupper() else name
+    return f"{name.replace('_', ' ') if name not in match.claim.statement else name}: {field.value or 'none'}" if name else field.value
+
+
+def _with_equivalents(field: Field, hit: Hit) -> Field:
+    """Add the claim's spelling of each value that code found equal, since the model cannot convert units or zones."""
+    notes: dict[int, str] = {}
+    for need, (_, cell) in hit.met.items():
+        claimed, text = need.value, need.text.strip("`")
+        if cell is not field or need.is_small or text.removesuffix(" UTC") in field.value:
+            continue
+        if isinstance(claimed, Moment):
+            notes |= {seen.end: text for seen in field.moments if same_moment(claimed, seen)}
+        elif isinstance(claimed, Quantity):
+            seen = max(field.quantities, key=lambda seen: agreement(claimed, seen))
+            # A bare number must not be given the claim's unit: that is for the model to judge.
+            bare = claimed.units and not seen.units and abs(seen.number - claimed.number) < claimed.step
+            if seen.end and not bare and (seen.number, seen.units) != (claimed.number, claimed.units):
+                notes[seen.end] = f"{claimed.bound} {text}" if claimed.bound in ("over", "under") else text
+    value = field.value
+    for end in sorted(notes, reverse=True):
+        value = f"{value[:end]} (= {notes[end]}){value[end:]}"
+    return Field(field.name, value)
+
+
+def _cut(text: str, match: Match, limit: int) -> str:
+    """The stretch of a long text that has most of the claim's words."""
+    if len(text) <= limit:
+        return text
+    folded = text.casefold()
+    marks = [(at, match.weights[need]) for need in match.needs.all if (at := folded.find(need.text.strip("`").casefold()[:12] if need.value else need.stem)) >= 0]
+    starts = [0, *(max(at - limit // 4, 0) for at, _ in marks)]
+    start = min(max(starts, key=lambda start: sum(weight for at, weight in marks if start <= at < start + limit - 8)), len(text) - limit)
+    start = text.find(" ", start, start + 15) + 1 or start if start else 0
+    return "…" * (start > 0) + text[start : start + limit].rstrip() + "…" * (start + limit < len(text))
+
+
+def _compact(text: str, statement: str) -> str:
+    """Drop what costs many tokens and says nothing: long hashes that the claim does not name, fractions of seconds."""
+    text = _LONG_TOKEN.sub(lambda token: token[0] if token[0][:12] in statement else token[0][:7], text)
+    return " ".join(_TIMESTAMP.sub(r"\1 \2", text).replace("`", "").split())

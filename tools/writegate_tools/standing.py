@@ -1,0 +1,81 @@
+"""How a claim and its evidence stand under the policy, on one surface at one time."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from writegate_policies import Finding, Kind, Level, Outcome, Policy, Provenance, class_at, fresh_until, meets_bar
+from writegate_tools.claims import Claim
+from writegate_tools.claims.kinds import NOW
+from writegate_tools.claims.reading import mask
+from writegate_tools.evidence import Evidence, Record, Source
+from writegate_tools.evidence.readers.diffs import CHANGES, FILES
+from writegate_tools.evidence.readers.running_text import LOG
+from writegate_tools.language.words import FUNCTION_WORDS, phrases, words
+from writegate_tools.report import Report
+
+_ONGOING = re.compile(r"\b(?:is|are|am)(?: not)? \w+ing\b")
+_HISTORY = re.compile(r"\bgit (?:show|log|diff|blame)\b")
+_ABOUT_THE_RECORD = phrases("shows, show, showing, records, lists, contains, mentions, log, logs, output, trace")
+
+
+@dataclass(frozen=True)
+class Standing:
+    policy: Policy
+    surface: str
+    now: datetime
+    task: int
+    sources: Mapping[str, Source]
+
+    @property
+    def level(self) -> Level:
+        return self.policy.level(self.surface)
+
+    def class_of(self, source: Source, about_now: bool) -> Provenance:
+        return class_at(source.observation(self.task), self.policy, self.now, about_now)
+
+    def fresh_until(self, source: Source) -> datetime | None:
+        return fresh_until(source.observation(self.task), self.policy)
+
+    def about_now(self, claim: Claim, evidence: Sequence[Evidence]) -> bool:
+        """Words alone cannot tell "the limit is 5 s" from "the lag is 7 s". The evidence can."""
+        if claim.kind is Kind.STATE or (claim.present and claim.kind is Kind.COUNT and NOW.search(mask(claim.statement))):
+            return True
+        if not claim.present or claim.kind not in (Kind.FACT, Kind.COUNT):
+            return False
+        return any(_can_change(claim, self.sources[piece.key], piece) for piece in evidence[:1])
+
+    def finding(self, claim: Claim, report: Report) -> Finding:
+        about_now = self.about_now(claim, report.evidence)
+        kind = Kind.STATE if about_now and claim.kind is Kind.FACT else claim.kind
+        if report.kind and set(self.level.bar(report.kind, about_now)) < set(self.level.bar(kind, about_now)):
+            kind, about_now = report.kind, about_now or report.kind is Kind.STATE
+        classes = tuple(dict.fromkeys(self.class_of(self.sources[piece.key], about_now) for piece in report.evidence))
+        guess = claim.guess or (claim.hedged and report.outcome in (Outcome.UNSUPPORTED, Outcome.UNSURE))
+        if guess and not claim.guess and not self.level.allows_guess(claim.headings):
+            guess = False
+        return Finding(claim.statement or claim.text, kind, report.outcome, classes, about_now, guess, claim.headings)
+
+    def is_enough(self, claim: Claim, evidence: Sequence[Evidence]) -> bool:
+        """Whether the claim would meet its bar if this evidence supported it."""
+        return meets_bar(self.finding(claim, Report(Outcome.SUPPORTED, "", tuple(evidence))), self.level)
+
+
+def _can_change(claim: Claim, source: Source, evidence: Evidence) -> bool:
+    if not source.is_reading or _HISTORY.search(source.origin):
+        return False
+    records = [source.document.records[at] for at in source.document.positions_at(evidence.start, evidence.end)]
+    if any(record.group in (CHANGES, FILES) for record in records):
+        return False
+    if _ONGOING.search(claim.statement):
+        return True
+    if any(record.group == LOG for record in records):
+        return not _ABOUT_THE_RECORD.search(claim.statement)
+    # What a person wrote in a message or a note is mostly not a measurement, unless it was read as one.
+    return source.provenance is Provenance.LIVE or not records or not all(map(_is_prose, records))
+
+
+def _is_prose(record: Record) -> bool:
+    said = words(str(record))
+    return record.is_text and sum(word.lower() in FUNCTION_WORDS for word in said) >= max(2, len(said) // 5)

@@ -1,0 +1,1 @@
+"""Training the local reviewer. Not part of the installed package."""

@@ -1,0 +1,57 @@
+"""Training examples: premise and hypothesis exactly as the reviewer builds them, with a label."""
+
+import random
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from training.data import own_cases, public_cases
+from training.generate import generate
+from writegate_tools.evaluation.cases import Case
+from writegate_tools.evaluation.labels import labelled_claims
+from writegate_tools.language.words import table
+from writegate_tools.review.local.premise import hypothesis, premise
+
+ENTAILED, NEUTRAL, CONTRADICTED, NOT_ENTAILED = range(4)
+_NEUTRAL = table("""
+    unsupported_addition unsupported_cause action_not_shown works_from_diff_alone procedure_not_from_reference
+    wrong_citation
+""")
+_EITHER = table("invented_identifier not_in_schema")
+
+
+@dataclass(frozen=True)
+class Example:
+    premise: str
+    hypothesis: str
+    label: int
+    scenario: str
+
+
+def examples_of(cases: Iterable[Case]) -> list[Example]:
+    examples = []
+    for claim in (claim for case in cases for claim in labelled_claims(case)):
+        family = claim.case.family
+        # Public sets do not say whether a false claim is contradicted or only unsupported.
+        wrong = NEUTRAL if family in _NEUTRAL else NOT_ENTAILED if family in _EITHER or "/" in family else CONTRADICTED
+        label = ENTAILED if claim.supported else wrong
+        examples.append(Example(premise(claim.match), hypothesis(claim.match.claim), label, claim.case.scenario))
+    return list(dict.fromkeys(examples))
+
+
+def _sampled(examples: list[Example], supported: int, unsupported: int, rng: random.Random) -> list[Example]:
+    rng.shuffle(examples)
+    true, false = ([e for e in examples if (e.label == ENTAILED) == wanted] for wanted in (True, False))
+    return true[:supported] + false[:unsupported]
+
+
+def training_examples(public: Path | None, seed: int) -> list[Example]:
+    rng = random.Random(seed)
+    examples = examples_of(own_cases("train")) + examples_of(generate(120, seed))
+    if public:
+        examples += _sampled(examples_of(public_cases(public / "ragtruth.jsonl", "train")), 900, 600, rng)
+    return examples
+
+
+def validation_examples(seed: int) -> list[Example]:
+    return _sampled(examples_of(own_cases("fit")), 300, 300, random.Random(seed))
