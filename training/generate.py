@@ -16,8 +16,12 @@ Pair = tuple[str, str, str]
 """The supported claim, its twin, and the twin's family."""
 Scenario = tuple[list[CaseSource], list[Pair]]
 
-_NAMES = sorted(table("auth cart edge feed geo index ledger mail media notify orders quota relay search sync tax vault"))
-_PEOPLE = sorted(table("Amara Bo Carmen Dev Elif Farid Greta Hiro Ines Jonas Kofi Lena Mateo Nia Oleg Priya Quinn Rosa"))
+_NAMES = sorted(
+    table("auth cart edge feed geo index ledger mail media notify orders quota relay search sync tax vault")
+)
+_PEOPLE = sorted(
+    table("Amara Bo Carmen Dev Elif Farid Greta Hiro Ines Jonas Kofi Lena Mateo Nia Oleg Priya Quinn Rosa")
+)
 _THINGS = {
     "job": ("succeeded", "failed", "queued"),
     "node": ("ready", "cordoned", "unreachable"),
@@ -59,25 +63,47 @@ def _inventory(rng: random.Random) -> Scenario:
         return template.format(*true), template.format(*false), family
 
     pairs = [
-        twins("wrong_entity", (counts[0],), (counts[1],), f"{a} has {{}} {counter}.", f"{counter.title()} on `{a}`: {{}}"),
+        twins(
+            "wrong_entity", (counts[0],), (counts[1],), f"{a} has {{}} {counter}.", f"{counter.title()} on `{a}`: {{}}"
+        ),
         twins("wrong_entity", (owners[1],), (owners[0],), f"{{}} looks after {b}.", f"`{b}` belongs to {{}}."),
         twins("wrong_value", (minutes[0],), (minutes[1],), f"{a} took {{}} minutes.", f"`{a}` ran for {{}} min."),
         twins("swapped_roles", (a, b), (b, a), f"{{}} has {counts[0]} {counter} against {counts[1]} for {{}}."),
         twins("negation_or_status", (statuses[1],), (state,), f"{a} is not {{}}.", f"The {thing} {b} is {{}}."),
         twins("wrong_count", (_COUNTS[tally],), (_COUNTS[miscount],), f"Of the {size} {thing}s, {{}} are {state}."),
-        twins("wrong_entity", (top, low), (low, top), f"{{0}} has the most {counter}.", f"{{1}} has the fewest {counter}."),
+        twins(
+            "wrong_entity", (top, low), (low, top), f"{{0}} has the most {counter}.", f"{{1}} has the fewest {counter}."
+        ),
         twins("wrong_value", (sum(counts),), (sum(counts) + rng.randint(3, 9),), f"There are {{}} {counter} in total."),
         twins("wrong_entity", (regions[0],), (regions[1],), f"{owners[0]}'s {thing} {a} is in {{}}."),
-        twins("unsupported_addition", (f"with {counts[0]} {counter}",), (f"since the {rng.choice(_NAMES)} upgrade",), f"{a} is {state} {{}}."),
+        twins(
+            "unsupported_addition",
+            (f"with {counts[0]} {counter}",),
+            (f"since the {rng.choice(_NAMES)} upgrade",),
+            f"{a} is {state} {{}}.",
+        ),
     ]
     if missing:
-        pairs.append(twins("false_absence_or_universal", (missing[0],), (state,), f"No {thing} is {{}}.", f"None of the {thing}s is {{}}."))
+        pairs.append(
+            twins(
+                "false_absence_or_universal",
+                (missing[0],),
+                (state,),
+                f"No {thing} is {{}}.",
+                f"None of the {thing}s is {{}}.",
+            )
+        )
     if alone := [row for row in rows if statuses.count(row["status"]) == 1]:
         if shared := [row for row in rows if row not in alone]:
             true, false = ((row["name"], row["status"]) for row in (alone[0], shared[0]))
-            pairs.append(twins("false_absence_or_universal", true, false, f"{{}} is the only {{}} {thing}.", "Only {} is {}."))
+            pairs.append(
+                twins("false_absence_or_universal", true, false, f"{{}} is the only {{}} {thing}.", "Only {} is {}.")
+            )
     rng.shuffle(rows)
-    sources = [_live(f"list {thing}s", FORMATS[rng.choice(sorted(FORMATS))](rows)), _live("cat placement.txt", placement)]
+    sources = [
+        _live(f"list {thing}s", FORMATS[rng.choice(sorted(FORMATS))](rows)),
+        _live("cat placement.txt", placement),
+    ]
     return sources, rng.sample(pairs, 4)
 
 
@@ -87,7 +113,11 @@ def _operation(rng: random.Random) -> Scenario:
     cause, bystander = rng.sample(_FAULTS, 2)
     refusal = rng.choice((f"error: cannot {verb} {bad}: {cause}\nexit status 1", f"{bad} would be {done} (dry run)"))
     log = f"09:0{rng.randint(0, 4)}:11 WARN {good}: {bystander}\n09:0{rng.randint(5, 9)}:40 ERROR {bad} exited: {cause}"
-    sources = [_live(f"ctl {verb} {good}", f"{good} {done}"), _live(f"ctl {verb} {bad}", refusal), _live("ctl logs", log)]
+    sources = [
+        _live(f"ctl {verb} {good}", f"{good} {done}"),
+        _live(f"ctl {verb} {bad}", refusal),
+        _live("ctl logs", log),
+    ]
     did = rng.choice((f"I {done} {{}}.", f"{{}} has been {done}.", f"{done.title()} `{{}}`."))
     why = rng.choice((f"{bad} exited because of {{}}.", f"The exit of {bad} was caused by {{}}."))
     order = rng.choice(("{0} was logged before {1}.", "{1} came after {0}."))
@@ -103,14 +133,20 @@ def _change(rng: random.Random) -> Scenario:
     module, other = rng.sample(_NAMES, 2)
     setting = f"{other.upper()}_{rng.choice(('TIMEOUT', 'RETRIES', 'LIMIT', 'POOL_SIZE'))}"
     old, new = rng.sample(range(2, 120), 2)
-    diff = f"--- a/{module}.py\n+++ b/{module}.py\n@@ -3,2 +3,2 @@\n-{setting} = {old}\n+{setting} = {new}\n DEBUG = False"
+    diff = (
+        f"--- a/{module}.py\n+++ b/{module}.py\n@@ -3,2 +3,2 @@\n-{setting} = {old}\n+{setting} = {new}\n DEBUG = False"
+    )
     passed = rng.randint(5, 200)
     run = f"test_{module}.py::test_load PASSED\ntest_{other}.py::test_save FAILED\n=== 1 failed, {passed} passed in 4.1s ==="
     up, down = ("raises", "lowers") if new > old else ("lowers", "raises")
     outcome = rng.choice(("{0} passes.", "{1} is failing."))
     return [_live("git diff", diff), _live("pytest -v", run)], [
         (f"This {up} `{setting}` to {new}.", f"This {down} `{setting}` to {old}.", "swapped_roles"),
-        (f"`{setting}` = {new} replaces the old value.", f"`{setting}` = {new} stops the errors.", "works_from_diff_alone"),
+        (
+            f"`{setting}` = {new} replaces the old value.",
+            f"`{setting}` = {new} stops the errors.",
+            "works_from_diff_alone",
+        ),
         (outcome.format("test_load", "test_save"), outcome.format("test_save", "test_load"), "negation_or_status"),
     ]
 

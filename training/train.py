@@ -72,7 +72,9 @@ def measure(model: Encoder, pairs: list[Encoded]) -> float:
 def train(model: Encoder, steps: list[list[list[Encoded]]], rate: float, checkpoint: Path) -> None:
     # The up matrices start at zero, and learn best at a higher rate than the down matrices.
     groups = [[p for name, p in model.named_parameters() if name.endswith(part)] for part in ("down", "up")]
-    optimizer = torch.optim.AdamW([{"params": groups[0], "lr": rate / 2}, {"params": groups[1], "lr": rate}], fused=True)
+    optimizer = torch.optim.AdamW(
+        [{"params": groups[0], "lr": rate / 2}, {"params": groups[1], "lr": rate}], fused=True
+    )
     schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda n: min((n + 1) / 20, 1, 1.6 * (1 - n / len(steps))))
     parts = (model, optimizer, schedule)
     if checkpoint.exists():
@@ -91,7 +93,9 @@ def train(model: Encoder, steps: list[list[list[Encoded]]], rate: float, checkpo
         if (number + 1) % _CHECKPOINT_STEPS == 0 or number + 1 == len(steps):
             torch.save([part.state_dict() for part in parts], checkpoint.with_suffix(".part"))
             checkpoint.with_suffix(".part").replace(checkpoint)
-            print(f"step {number + 1}/{len(steps)}, loss {total / _CHECKPOINT_STEPS:.3f}, {time.monotonic() - started:.0f} s")
+            print(
+                f"step {number + 1}/{len(steps)}, loss {total / _CHECKPOINT_STEPS:.3f}, {time.monotonic() - started:.0f} s"
+            )
             total = 0.0
 
 
@@ -112,7 +116,9 @@ def main() -> None:
     torch.manual_seed(options.seed)
     revision = BASE_REVISION if options.base == BASE_MODEL else None
     folder = Path(snapshot_download(options.base, revision=revision, allow_patterns=list(FILES)))
-    pairs = encoded(cached(options.work / "train.json", lambda: training_examples(options.public, options.seed)), folder)
+    pairs = encoded(
+        cached(options.work / "train.json", lambda: training_examples(options.public, options.seed)), folder
+    )
     held_out = encoded(cached(options.work / "validate.json", lambda: validation_examples(options.seed)), folder)
     model = Encoder(folder, options.layers, options.rank)
     print(f"{len(pairs)} examples")
@@ -121,7 +127,9 @@ def main() -> None:
         save_file(model.adapter(), options.work / f"{options.name}.safetensors")
     started = time.monotonic()
     auc = measure(model, held_out)
-    print(f"AUC {auc:.3f} on {len(held_out)} held-out claims, {1000 * (time.monotonic() - started) / len(held_out):.0f} ms each")
+    print(
+        f"AUC {auc:.3f} on {len(held_out)} held-out claims, {1000 * (time.monotonic() - started) / len(held_out):.0f} ms each"
+    )
 
 
 if __name__ == "__main__":

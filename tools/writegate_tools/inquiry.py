@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from writegate_policies import Kind, Provenance
-from writegate_tools.claims import Claim
+from writegate_tools.claims import Claim, Form
 from writegate_tools.evidence import Evidence, Source
 from writegate_tools.language.words import stems
 from writegate_tools.matching import Match, Needs, match_claim
@@ -26,6 +26,12 @@ class Inquiry:
     @cached_property
     def needs(self) -> Needs:
         return Needs(self.claim)
+
+    @property
+    def names_only(self) -> bool:
+        """Whether it is enough that the things which the claim names exist."""
+        advice = self.claim.form is Form.STEP and self.standing.level.recommendations != "supported"
+        return advice or self.claim.form is Form.MENTION
 
     @cached_property
     def cited(self) -> list[Source]:
@@ -81,7 +87,9 @@ class Inquiry:
         proofs = self.checked_proofs
         if not proofs.quoted and not proofs.queried:
             return None
-        return match_claim(self.needs, list(dict.fromkeys([*proofs.sources, *self.usable])), proofs.quoted, proofs.queried)
+        return match_claim(
+            self.needs, list(dict.fromkeys([*proofs.sources, *self.usable])), proofs.quoted, proofs.queried
+        )
 
 
 def _command(source: Source) -> str:

@@ -28,4 +28,6 @@ def require_within(what: str, text: str, limit: int) -> None:
 
 
 def described(limit: int) -> str:
-    return next(f"{limit // size} {unit}" for size, unit in ((10**6, "MB"), (10**3, "kB"), (1, "bytes")) if limit >= size)
+    return next(
+        f"{limit // size} {unit}" for size, unit in ((10**6, "MB"), (10**3, "kB"), (1, "bytes")) if limit >= size
+    )

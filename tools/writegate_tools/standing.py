@@ -40,7 +40,9 @@ class Standing:
 
     def about_now(self, claim: Claim, evidence: Sequence[Evidence]) -> bool:
         """Words alone cannot tell "the limit is 5 s" from "the lag is 7 s". The evidence can."""
-        if claim.kind is Kind.STATE or (claim.present and claim.kind is Kind.COUNT and NOW.search(mask(claim.statement))):
+        if claim.kind is Kind.STATE or (
+            claim.present and claim.kind is Kind.COUNT and NOW.search(mask(claim.statement))
+        ):
             return True
         if not claim.present or claim.kind not in (Kind.FACT, Kind.COUNT):
             return False

@@ -10,7 +10,9 @@ from markdown_it import MarkdownIt
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["inline", "code"])
 _MARKERS = re.compile(r"(?:[ \t]*(?:>|[-*+•][ \t]|\d{1,3}[.)][ \t]|#{1,6}[ \t]))*[ \t]*")
 _LINK = re.compile(r"!?\[([^\[\]\n]{0,500})\]\(([^()\s]{0,2000})(?: \"[^\"\n]*\")?\)")
-_EMPHASIS = re.compile(r"(`+[^`]*`+)|\*{1,3}(?=\S)|(?<=\S)\*{1,3}|(?<!\w)_{1,2}(?=[^\W_][^_]*_(?!\w))|(?<=[.!?])_+|\\(?=\W)")
+_EMPHASIS = re.compile(
+    r"(`+[^`]*`+)|\*{1,3}(?=\S)|(?<=\S)\*{1,3}|(?<!\w)_{1,2}(?=[^\W_][^_]*_(?!\w))|(?<=[.!?])_+|\\(?=\W)"
+)
 _HTML = re.compile(r"<!--|-->|</?(?:details|summary|br|b|i|p|em|strong|sub|sup|div|kbd) ?/?>")
 
 

@@ -30,6 +30,7 @@ class Claim:
     """Says "may" or "can be", which is a guess unless a source says the same."""
     present: bool = False
     """In the present tense, and not tied to a stated time."""
+    fenced: bool = False
     tags: tuple[str, ...] = ()
     context: str = ""
     """Earlier words that say what the claim is about."""

@@ -18,7 +18,9 @@ _JOINT = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _SUBORDINATE = phrases("if, when, unless, once, until, whether, before, after, while, although, because, since, as")
-_COMPARISON = re.compile(r"(?:which is )?(?:well |just |far )?(?:above|below|over|under|within|against) (?:the|its|our) ")
+_COMPARISON = re.compile(
+    r"(?:which is )?(?:well |just |far )?(?:above|below|over|under|within|against) (?:the|its|our) "
+)
 _CONTINUES_DOUBT = phrases("or, nor, whether, why, how, what, who, where")
 _SUBJECT_STARTS = table("the it this that they there we i he she its their our my your all both no none nothing")
 _PLURAL_VERBS = table("are were have aren't weren't haven't")
@@ -90,7 +92,9 @@ def _separates(left: str, joint: re.Match[str], right: str) -> bool:
     if not right_verb or not (left_verb or left_is_form) or CAUSE.search(left) or joint["word"] == "so":
         return bool(right_verb and right_verb.position and left_is_form)
     if _starts_with_verb(right):
-        if _SUBORDINATE.search(left) or re.search(r"\b(?:that|which|meaning)\b", left[left_verb.end if left_verb else 0 :]):
+        if _SUBORDINATE.search(left) or re.search(
+            r"\b(?:that|which|meaning)\b", left[left_verb.end if left_verb else 0 :]
+        ):
             return False
         has_object = left_verb is not None and len(tokens(left)) > left_verb.position + 1
         lone_participle = is_past(tokens(left)[-1]) and is_past(right_verb.word) and not joint["comma"]
@@ -106,9 +110,7 @@ def _separates(left: str, joint: re.Match[str], right: str) -> bool:
     return len(subject) <= 9
 
 
-def _shared_subject(
-    left: str, start: int, inherited: tuple[int, int] | None, right: str
-) -> tuple[int, int] | None:
+def _shared_subject(left: str, start: int, inherited: tuple[int, int] | None, right: str) -> tuple[int, int] | None:
     verb = first_verb(left)
     if verb and _COMPARISON.match(right):
         return start, start + verb.end

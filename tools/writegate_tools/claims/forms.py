@@ -58,7 +58,9 @@ _DOUBT = re.compile(
         rule out, re-checked, rechecked, re-check, have access, have enough, have that information, have information
     """)
     + "|"
-    + any_of("not sure, unsure, no idea, is unclear, is not clear, is not known, not yet known, 无法确认, 不知道, не знаю"),
+    + any_of(
+        "not sure, unsure, no idea, is unclear, is not clear, is not known, not yet known, 无法确认, 不知道, не знаю"
+    ),
     re.IGNORECASE,
 )
 _FIRST_PERSON = phrases("i, we, i'm, we're, i've, we've, this, that, it, it's")
@@ -113,7 +115,7 @@ def exempt_form(masked: str) -> str | None:
         return "trailer"
     if (doubt := _DOUBT.search(text)) and _speaks_of_the_author(text[: doubt.start()]):
         return "doubt"
-    if text.rstrip(")\"”").endswith(("?", "？")) and not re.search(r"[,;:—] ", text) or _asks(opening, text):
+    if text.rstrip(')"”').endswith(("?", "？")) and not re.search(r"[,;:—] ", text) or _asks(opening, text):
         return "question"
     if _OFFER.match(opening) or _is_courtesy(opening):
         return "courtesy"
@@ -156,7 +158,11 @@ def imperative_verb(masked: str) -> str | None:
     words = words[1:] if words and words[0] in ADVERBS else words
     # An unknown first word is a verb too if an article follows it, as in "Redrive the queue".
     unknown = len(words) > 2 and words[1] in ("the", "a", "an", "your") and _may_be_verb(words[0])
-    if len(words) < 2 or not (unknown or words[0].replace("re-", "re") in BASE_VERBS) or re.match(r"\W*[\w-]+( \w+)?:", masked):
+    if (
+        len(words) < 2
+        or not (unknown or words[0].replace("re-", "re") in BASE_VERBS)
+        or re.match(r"\W*[\w-]+( \w+)?:", masked)
+    ):
         return None
     # "Check the logs are clean" is a step; "Check runs are green" is not.
     verb = first_verb(" ".join(["it", *words[1:]]))
@@ -167,7 +173,12 @@ def imperative_verb(masked: str) -> str | None:
 
 def _may_be_verb(word: str) -> bool:
     inflected = word.endswith(("s", "ly", "ing")) or is_past(word)
-    return word.isalpha() and word.strip("x") != "" and not inflected and word not in FUNCTION_WORDS | FRAMING_WORDS | _NEVER_VERBS
+    return (
+        word.isalpha()
+        and word.strip("x") != ""
+        and not inflected
+        and word not in FUNCTION_WORDS | FRAMING_WORDS | _NEVER_VERBS
+    )
 
 
 def opens_with_guess_label(masked: str) -> bool:

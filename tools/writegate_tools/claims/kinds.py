@@ -26,7 +26,9 @@ _DEFINITION = re.compile(
     re.IGNORECASE,
 )
 _CONSEQUENCE = re.compile(r"^(?:this|that|which|it) means\b", re.IGNORECASE)
-NOW = phrases("now, right now, currently, at the moment, at present, still, presently, as we speak, so far, 目前, сейчас")
+NOW = phrases(
+    "now, right now, currently, at the moment, at present, still, presently, as we speak, so far, 目前, сейчас"
+)
 _RUNNING = re.compile(
     r"\b(?:is|are|remains?)(?: not| all| both)? "
     + any_of("""
@@ -39,7 +41,9 @@ _RUNNING = re.compile(
 _GENERAL = phrases("if, when, whenever, while, unless, until, once, must, should, by default, always")
 _DATED = re.compile(r"(?:\b(?:as of|at|on|by|around)\s+(?:about |around )?|^\W*)$", re.IGNORECASE)
 _REPORTED = phrases("says, said, according to, reported that, reports that, wrote, asks, asked, wants, told, mentioned")
-_AUTHOR = re.compile(r"^(?:\w+,? ){0,2}?(?:i|we)(?:['’]ve| have| had)? (?:\w+ly |also |then |just |already )*(\S+)", re.I)
+_AUTHOR = re.compile(
+    r"^(?:\w+,? ){0,2}?(?:i|we)(?:['’]ve| have| had)? (?:\w+ly |also |then |just |already )*(\S+)", re.I
+)
 _ORDER = phrases("before, after, earlier, later, followed by, preceded, prior to, ago")
 _COUNTING = phrases("all, none, no, only, every, both, each")
 
@@ -78,7 +82,11 @@ def kind_of(statement: str, masked: str, present: bool) -> Kind:
     if any(isinstance(value, Moment) for value in values) or _ORDER.search(masked):
         return Kind.TIMELINE
     names_something = values and isinstance(values[-1], Name) and values[-1].end >= len(statement.rstrip("."))
-    return Kind.IDENTIFIER if names_something and re.search(r"\b(?:id|key|sha|name|number) is\b", masked, re.I) else Kind.FACT
+    return (
+        Kind.IDENTIFIER
+        if names_something and re.search(r"\b(?:id|key|sha|name|number) is\b", masked, re.I)
+        else Kind.FACT
+    )
 
 
 def _counts(statement: str, quantity: Quantity) -> bool:

@@ -28,7 +28,9 @@ _CONDITIONS = phrases("""
 """)
 _SHOWN_AS_OUTPUT = table("text txt console output log logs plain plaintext diff terminal shell-session")
 _COMMANDS = table("bash sh shell zsh powershell sql suggestion")
-_ADVISES = phrases("run, try, use, apply, execute, suggest, suggested, recommend, propose, proposed, example, reproduce")
+_ADVISES = phrases(
+    "run, try, use, apply, execute, suggest, suggested, recommend, propose, proposed, example, reproduce"
+)
 _DIAGRAMS = table("mermaid plantuml dot")
 
 
@@ -90,10 +92,14 @@ def read_fence(claim: Claim, language: str, setting: Setting) -> list[Claim] | P
     language = "".join(language.lower().split()[:1])
     prompted = claim.statement.startswith("$ ") and "\n" in claim.statement
     lead = mask(setting.lead_in)
-    advised = forms.is_step(lead) or (_ADVISES.search(lead) and not re.search(r"\b(?:output|prints?|ran)\b", lead, re.I))
-    step = language in _DIAGRAMS or (not prompted and language not in _SHOWN_AS_OUTPUT and (advised or language in _COMMANDS))
+    advised = forms.is_step(lead) or (
+        _ADVISES.search(lead) and not re.search(r"\b(?:output|prints?|ran)\b", lead, re.I)
+    )
+    step = language in _DIAGRAMS or (
+        not prompted and language not in _SHOWN_AS_OUTPUT and (advised or language in _COMMANDS)
+    )
     placed = _placed(claim, claim.statement, setting)
-    return [replace(placed, form=Form.STEP if step else Form.OUTPUT)]
+    return [replace(placed, form=Form.STEP if step else Form.OUTPUT, fenced=True)]
 
 
 def _placed(claim: Claim, statement: str, setting: Setting) -> Claim:
@@ -127,9 +133,15 @@ def _title_asserts(statement: str, masked: str) -> bool:
     verb, words = first_verb(masked), tokens(masked)
     if words and words[0] in ("what", "how", "why", "when", "where", "who", "if", "to") or "following" in words:
         return False
-    measured = any(isinstance(value, Quantity) and (value.units or value.start == 0) for value in claimed_values(statement))
+    measured = any(
+        isinstance(value, Quantity) and (value.units or value.start == 0) for value in claimed_values(statement)
+    )
     has_predicate = verb is not None and verb.position > 0 and len(words) > 2
-    return measured or has_predicate or (len(words) > 1 and bool(_CONDITIONS.search(masked)) and bool(verb or "down" in words))
+    return (
+        measured
+        or has_predicate
+        or (len(words) > 1 and bool(_CONDITIONS.search(masked)) and bool(verb or "down" in words))
+    )
 
 
 def _asserted(claim: Claim, setting: Setting) -> Claim:

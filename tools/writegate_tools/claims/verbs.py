@@ -57,7 +57,7 @@ def tokens(text: str) -> list[str]:
 
 
 def _bare(token: str) -> str:
-    return token.strip("*_.!?\"“”").lower().replace("’", "'")
+    return token.strip('*_.!?"“”').lower().replace("’", "'")
 
 
 def first_verb(text: str) -> Verb | None:

@@ -10,7 +10,9 @@ _PART_IN_ORIGIN = re.compile(
     r"\b(?:head|tail)\b(?= -| *$| *[|;\"']| /)|--tail[= ]\d+|journalctl.* -n ?\d+|git log.* -(?:n ?)?\d+\b|\bpage[= ]\d+",
 )
 _LIMIT_IN_ORIGIN = re.compile(r"(?i)\b(?:limit|per_page|page_?size|max[-_]?(?:results|items|count))[\"=: ]+(\d+)")
-_SHOWING = re.compile(r"(?i)\b(?:showing|displaying|first|last|top|results?|rows?) (?:\d+ ?(?:-|–|to) ?)?(\d[\d,]*)\b[^\n\d]{0,20} of (?:about )?(\d[\d,]*)")
+_SHOWING = re.compile(
+    r"(?i)\b(?:showing|displaying|first|last|top|results?|rows?) (?:\d+ ?(?:-|–|to) ?)?(\d[\d,]*)\b[^\n\d]{0,20} of (?:about )?(\d[\d,]*)"
+)
 _PAGE = re.compile(r"(?i)\bpage (\d+) ?(?:of|/) ?(\d+)")
 _CUT = re.compile(
     r"""(?im)[\[(<.…]\ ?(?:output\ |results?\ |log\ )?truncated | ^\W*(?:output|results?|log)\ (?:was\ |is\ )?truncated
@@ -18,9 +20,13 @@ _CUT = re.compile(
     | rel="next" | ^\W*--\ ?more\ ?--""",
     re.VERBOSE,
 )
-_MORE_FIELD = re.compile(r"(?i)(?:^|\.)(?:has_?more|more|has_?next(?:_?page)?|is_?truncated|truncated|incomplete_results)$")
+_MORE_FIELD = re.compile(
+    r"(?i)(?:^|\.)(?:has_?more|more|has_?next(?:_?page)?|is_?truncated|truncated|incomplete_results)$"
+)
 _NEXT_FIELD = re.compile(r"(?i)(?:^|\.)(?:@odata\.)?next(?:_?(?:page|cursor|token|marker|link|offset))*$")
-_TOTAL_FIELD = re.compile(r"(?i)^(?:meta\.|pagination\.|hits\.)?total(?:_?(?:count|size|results|items|entries)|\.value)?$")
+_TOTAL_FIELD = re.compile(
+    r"(?i)^(?:meta\.|pagination\.|hits\.)?total(?:_?(?:count|size|results|items|entries)|\.value)?$"
+)
 _EXIT = re.compile(
     r"""(?im)^\W*(?:(?:process|command)\ )?(?:exit(?:ed)?|return(?:ed)?|completed\ with\ exit|failed\ with\ exit)
     (?:\ with)?(?:[\ _]?(?:code|status))?[\"=:\ ]+(\d{1,3})\W*$""",
@@ -56,7 +62,11 @@ def _count(digits: str) -> int:
 def _is_envelope(name: str, records: Sequence[Record]) -> bool:
     """A bare `total` counts rows only beside other paging fields; on an order it is money."""
     fields = [field.name.lower() for record in records if not record.group for field in record.fields]
-    return name.lower() != "total" or len(fields) <= 2 or any(re.search("page|limit|offset|start|max", field) for field in fields)
+    return (
+        name.lower() != "total"
+        or len(fields) <= 2
+        or any(re.search("page|limit|offset|start|max", field) for field in fields)
+    )
 
 
 def exit_status(text: str, origin: str) -> int | None:

@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from writegate_tools.evidence import coverage
-from writegate_tools.evidence.view import View
 from writegate_tools.evidence.readers.lines import split_lines
 from writegate_tools.evidence.readers.text import TextReader, cleaned
 from writegate_tools.evidence.readers.tree import Node
 from writegate_tools.evidence.records import Field, Record
 from writegate_tools.evidence.retrieval import Index
 from writegate_tools.evidence.tables import Table, find_tables
+from writegate_tools.evidence.view import View
 from writegate_tools.language.moments import find_moments
 
 
@@ -65,7 +65,13 @@ class Document:
         """Every source can be queried line by line, whatever else was found in it."""
         view = self.view
         rows = (
-            view.place(Record(*line.span, (Field("", line.text.strip()),), columns=(Field("n", str(number)), Field("line", line.text))))
+            view.place(
+                Record(
+                    *line.span,
+                    (Field("", line.text.strip()),),
+                    columns=(Field("n", str(number)), Field("line", line.text)),
+                )
+            )
             for number, line in enumerate(split_lines(view.text), 1)
             if line.text.strip()
         )

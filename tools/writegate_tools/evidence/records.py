@@ -9,7 +9,9 @@ from writegate_tools.language.quantities import Quantity
 from writegate_tools.language.values import seen_values
 from writegate_tools.language.words import stems
 
-_IDENTITY = re.compile(r"(?i)(?:^|[._ ])(?:name|id|key|number|title|sha|host|login|sku|path)$|[a-z](?-i:Name|Id|ID|Key)$")
+_IDENTITY = re.compile(
+    r"(?i)(?:^|[._ ])(?:name|id|key|number|title|sha|host|login|sku|path)$|[a-z](?-i:Name|Id|ID|Key)$"
+)
 
 
 @dataclass(frozen=True, eq=False)

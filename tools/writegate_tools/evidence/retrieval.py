@@ -27,7 +27,10 @@ class Index:
 
         self._size = len(records)
         self._columns: dict[str, int] = {}
-        terms = [search_terms(" ".join(f"{field.name} {field.value}" for field in (*record.context, *record.fields))) for record in records]
+        terms = [
+            search_terms(" ".join(f"{field.name} {field.value}" for field in (*record.context, *record.fields)))
+            for record in records
+        ]
         if any(terms):
             vectorizer = TfidfVectorizer(analyzer=list, norm=None, dtype=np.float32)
             self._matrix = vectorizer.fit_transform(terms).tocsc()

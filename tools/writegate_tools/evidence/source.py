@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
+from typing import Literal
 
 from writegate_policies import Observation, Provenance
 from writegate_tools.evidence.document import Document, read_document
@@ -47,6 +48,10 @@ class Source:
         """Whether this is what a system showed, as against documentation or what a person said."""
         said = self.provenance is not Provenance.LIVE and len(self.origin) < 40 and bool(_PEOPLE.search(self.origin))
         return self.provenance in (Provenance.LIVE, Provenance.RECORDED) and not said
+
+    @property
+    def acquired(self) -> Literal["declared", "captured", "pinned"]:
+        return "declared" if self.declared else "pinned" if self.task is None else "captured"
 
     def observation(self, task: int) -> Observation:
         return Observation(self.provenance, self.origin, self.observed_at, self.declared, self.task == task)

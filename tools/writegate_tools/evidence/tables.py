@@ -51,13 +51,22 @@ def find_tables(records: Sequence[Record]) -> list[Table]:
     # The same header printed twice, as between pages, is one table.
     merged: dict[object, tuple[str, list[Record]]] = {}
     for group, members in groups.items():
-        shape = (tuple(field.name for field in members[0].fields), members[0].context) if group.startswith("table") else group
+        shape = (
+            (tuple(field.name for field in members[0].fields), members[0].context)
+            if group.startswith("table")
+            else group
+        )
         merged.setdefault(shape, (group, []))[1].extend(members)
 
     def rank(entry: tuple[str, list[Record]]) -> tuple[bool, bool, bool, int]:
         group, members = entry
         nested = any(group.startswith(f"{other}.") and len(rows) > 1 for other, rows in groups.items() if other)
-        return group == "" or (group == "blocks" and len(members) == 1), nested, group in (LOG, CHANGES) and len(members) < 20, -len(members)
+        return (
+            group == "" or (group == "blocks" and len(members) == 1),
+            nested,
+            group in (LOG, CHANGES) and len(members) < 20,
+            -len(members),
+        )
 
     tables: dict[str, Table] = {}
     for group, members in sorted(list(merged.values())[: 10 * _MOST_TABLES], key=rank)[:_MOST_TABLES]:

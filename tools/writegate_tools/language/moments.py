@@ -71,7 +71,9 @@ class Moment:
 
 def moment_at(time: datetime, start: int = 0, end: int = 0) -> Moment:
     utc = time.astimezone(UTC)
-    return Moment(start, end, ((utc.year, utc.month, utc.day),), utc.hour * 3600 + utc.minute * 60 + utc.second, True, 0)
+    return Moment(
+        start, end, ((utc.year, utc.month, utc.day),), utc.hour * 3600 + utc.minute * 60 + utc.second, True, 0
+    )
 
 
 def find_epochs(text: str) -> list[Moment]:
@@ -104,7 +106,9 @@ def _days(text: str, either_order: bool) -> tuple[Day, ...]:
     for day_first in (False, True)[: 1 + either_order]:
         with suppress(ValueError, OverflowError):
             # The parser fills in what is missing, so a part that differs between two defaults was not written.
-            one, two = (parser.parse(text, default=datetime(2000 + 4 * n, 1, 1 + n), dayfirst=day_first) for n in (0, 1))
+            one, two = (
+                parser.parse(text, default=datetime(2000 + 4 * n, 1, 1 + n), dayfirst=day_first) for n in (0, 1)
+            )
             days[one.year if one.year == two.year else None, one.month, one.day if one.day == two.day else None] = None
     return tuple(days)
 

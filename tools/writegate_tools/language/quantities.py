@@ -87,12 +87,7 @@ _TENS = dict(zip("twenty thirty forty fifty sixty seventy eighty ninety".split()
 _NUMERALS: dict[str, float] = {
     **{word: value for value, word in enumerate(f"{_SMALL} seventeen eighteen nineteen".split())},
     **_TENS,
-    **{
-        f"{tens}-{word}": _TENS[tens] + ones
-        for tens in _TENS
-        for ones, word in enumerate(_SMALL.split()[:10])
-        if ones
-    },
+    **{f"{tens}-{word}": _TENS[tens] + ones for tens in _TENS for ones, word in enumerate(_SMALL.split()[:10]) if ones},
     "twice": 2,
     "a dozen": 12,
     "a hundred": 100,
@@ -117,7 +112,9 @@ _BOUNDS: dict[Bound, str] = {
     "under": "under, less than, below, at most, fewer than, within, up to, no more than",
 }
 _BOUND_BEFORE = re.compile(
-    "(?:" + "|".join(f"(?P<{bound}>{any_of(entries)})" for bound, entries in _BOUNDS.items()) + r"|(?P<tilde>[~≈]))\s?$",
+    "(?:"
+    + "|".join(f"(?P<{bound}>{any_of(entries)})" for bound, entries in _BOUNDS.items())
+    + r"|(?P<tilde>[~≈]))\s?$",
     re.IGNORECASE,
 )
 _DIGITS = r"""
@@ -237,7 +234,9 @@ def agreement(claimed: Quantity, seen: Quantity) -> Agreement:
         if dimension == seen_dimension
     ]
     # Without a unit on both sides, rounding to a figure of one digit would make 3.2 stand for "three days".
-    if (not claimed.units or not seen.units) and (claimed.number == seen.number or abs(claimed.number) >= 10 * claimed.step):
+    if (not claimed.units or not seen.units) and (
+        claimed.number == seen.number or abs(claimed.number) >= 10 * claimed.step
+    ):
         same.append((1.0, seen.number))
     if any(_rounds_to(claimed, value / factor) for factor, value in same):
         return Agreement.EXACT

@@ -3,7 +3,7 @@
 import json
 import re
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -116,7 +116,13 @@ class Ledger:
             row = self._db.table("sources").get(number)
             provenance, observed_at = Provenance(row["provenance"]), datetime.fromisoformat(row["observed_at"])
             self._sources[number] = Source(
-                f"d_{number}", row["task"], row["content"], provenance, row["origin"], observed_at, bool(row["declared"])
+                f"d_{number}",
+                row["task"],
+                row["content"],
+                provenance,
+                row["origin"],
+                observed_at,
+                bool(row["declared"]),
             )
         return self._sources[number]
 
@@ -131,12 +137,12 @@ class Ledger:
             return [Proof(claim, tuple(json.loads(sources)), quote, query) for claim, sources, quote, query in rows]
 
     def add_decision(
-        self, task: int, now: datetime, text: str, policy: str, findings: str, result_for: Callable[[str], Verification]
+        self, task: int, now: datetime, text: str, policy: str, findings: str, result: Verification
     ) -> Verification:
-        """`result_for` is given the new decision's id. With the policy and findings, it can be recomputed."""
+        """Returns the result with its id. With the policy and the findings, it can be recomputed."""
         with self._writing() as db:
             last = db.execute("SELECT seq FROM sqlite_sequence WHERE name = 'decisions'").fetchone()
-            result = result_for(f"v_{last[0] + 1 if last else 1}")
+            result = result.model_copy(update={"id": f"v_{last[0] + 1 if last else 1}"})
             row = {"surface": result.surface, "decision": result.decision, "score": result.score, "text": text}
             stored = {"policy": policy, "findings": findings, "result": result.model_dump_json()}
             _insert(db, "decisions", task=task, made_at=now.isoformat(), **row, **stored)
@@ -165,7 +171,9 @@ class Ledger:
 
     def remember(self, fingerprint: str, answer: str) -> None:
         with self._writing() as db:
-            db.execute("INSERT OR REPLACE INTO reviews VALUES (?, ?, ?)", [fingerprint, datetime.now(UTC).isoformat(), answer])
+            db.execute(
+                "INSERT OR REPLACE INTO reviews VALUES (?, ?, ?)", [fingerprint, datetime.now(UTC).isoformat(), answer]
+            )
 
 
 def _insert(db: Database, table: str, **row: object) -> int:

@@ -38,7 +38,9 @@ def work_out(needs: Needs, need: Need, hits: Sequence[Hit]) -> Working | None:
             if result.number > 0 and agreement(claimed, result) is not Agreement.NONE:
                 sources = tuple(dict.fromkeys((left.hit.source, right.hit.source)))
                 about = "" if claimed.bound == "exactly" else f"{claimed.bound} "
-                return Working("arithmetic", f"{text} = {about}{need.text}", sources, (left.hit.record,), frozenset([need]))
+                return Working(
+                    "arithmetic", f"{text} = {about}{need.text}", sources, (left.hit.record,), frozenset([need])
+                )
     return None
 
 
@@ -50,8 +52,13 @@ def _operands(needs: Needs, hits: Sequence[Hit]) -> list[_Operand]:
             for value in (value for value in values if value.end):
                 text = field.value[value.start : value.end]
                 label = f"{field.name.rpartition('.')[2]} {text}".strip()
-                given = any(need.text == text or (need.value and cell is field and len(values) == 1) for need, (_, cell) in hit.met.items())
-                found.setdefault(f"{type(value)}{label}", _Operand(label, value, hit, given or bool(field.name_stems & needs.terms)))
+                given = any(
+                    need.text == text or (need.value and cell is field and len(values) == 1)
+                    for need, (_, cell) in hit.met.items()
+                )
+                found.setdefault(
+                    f"{type(value)}{label}", _Operand(label, value, hit, given or bool(field.name_stems & needs.terms))
+                )
     return sorted(found.values(), key=lambda operand: not operand.stated)[:_MOST_OPERANDS]
 
 
@@ -68,7 +75,10 @@ def _results(left: _Operand, right: _Operand, claimed: Quantity) -> Iterator[tup
                 yield f"{left.label} plus {right.label}", _quantity(x + y, dimension)
             if y and RATIO in wanted:
                 yield f"{left.label} of {right.label}", _quantity(x / y, RATIO)
-                yield f"{'rise' if x > y else 'fall'} from {right.label} to {left.label}", _quantity(abs(x - y) / y, RATIO)
+                yield (
+                    f"{'rise' if x > y else 'fall'} from {right.label} to {left.label}",
+                    _quantity(abs(x - y) / y, RATIO),
+                )
             if y and NUMBER in wanted and x != y != 1:
                 yield f"{left.label} divided by {right.label}", _quantity(x / y, NUMBER)
         if not b.units and b.number > 1 and a.number > 1:

@@ -33,7 +33,11 @@ def counting_needs(needs: Needs) -> list[Need]:
         and not _numbers_a_thing(text[: quantity.start], text[quantity.end :])
         and quantity.number.is_integer()
         and quantity.bound not in ("over", "under")
-        and (need.is_small or re.match(r" (?:of\b|out of\b|(?:\S+ ){0,2}[\w`-]+s\b)", text[quantity.end :]) or quantity.start == 0)
+        and (
+            need.is_small
+            or re.match(r" (?:of\b|out of\b|(?:\S+ ){0,2}[\w`-]+s\b)", text[quantity.end :])
+            or quantity.start == 0
+        )
     ]
 
 
@@ -91,7 +95,9 @@ def _counts(
         if field.name_stems & needs.terms and all(condition.column != column for condition in narrowing):
             filled = {row for field, rows in values.values() if not field.is_empty for row in rows}
             figures[f"with no {column}"] = len(selected - filled)
-            figures[f"different {column}"] = sum(not f.is_empty and bool(selected.intersection(rows)) for f, rows in values.values())
+            figures[f"different {column}"] = sum(
+                not f.is_empty and bool(selected.intersection(rows)) for f, rows in values.values()
+            )
     explained = set()
     for need in counts:
         assert isinstance(need.value, Quantity)
@@ -112,7 +118,9 @@ def _breakdown(needs: Needs, table: Table, narrowing: list[Condition]) -> str:
     columns = distinct_values(table)
     few = [c for c, values in columns.items() if len(values) <= 8 and max(map(len, values)) <= 24]
     named = [c for c in few if next(iter(columns[c].values()))[0].name_stems & needs.terms]
-    filtered = sorted((c for c in narrowing if c.column in few), key=lambda c: -needs.claim.statement.find(c.needs[0].text))
+    filtered = sorted(
+        (c for c in narrowing if c.column in few), key=lambda c: -needs.claim.statement.find(c.needs[0].text)
+    )
     statuses = [column for column in few if re.search("status|state|result|conclusion|level|health|phase", column)]
     for column in [*(condition.column for condition in filtered), *named, *statuses][:1]:
         rows = rows_where(table, (condition for condition in narrowing if condition.column != column))
@@ -156,7 +164,9 @@ def _aggregates(
             if len(quantities) > 1:
                 results.append((f"sum of {column}", total))
             if is_share and subset:
-                results.append((f"share of {column}", _share(total.number, _total(_measured(table, column, everything)).number)))
+                results.append(
+                    (f"share of {column}", _share(total.number, _total(_measured(table, column, everything)).number))
+                )
         for label, result in results:
             if agreement(claimed, result) is not Agreement.NONE:
                 records = tuple(table.records[row] for row in sorted(rows)[:3])
@@ -182,14 +192,20 @@ def ranking(needs: Needs, hit: Hit, table: Table) -> Iterator[Working]:
     cited = {field for _, field in hit.met.values()}
     options = []
     for column, own in table.rows[row].items():
-        sizes = [size for other in rows if (cell := table.rows[other].get(column)) and (size := _size(cell)) is not None]
+        sizes = [
+            size for other in rows if (cell := table.rows[other].get(column)) and (size := _size(cell)) is not None
+        ]
         size = _size(own)
         if size is None or len(set(sizes)) < 2 or column == "n" or (own in hit.record.identity and not own.moments):
             continue
         high, low = ("latest", "earliest") if own.moments and not own.quantity else ("highest", "lowest")
         place = 1 + sum(other > size for other in sizes)
-        rank = f"the {high}" if place == 1 else f"the {low}" if size == min(sizes) else f"number {place} from the {high}"
-        options.append(((own in cited, place == 1 or size == min(sizes)), f"{column} {own.value[:24]} is {rank} of {len(sizes)}"))
+        rank = (
+            f"the {high}" if place == 1 else f"the {low}" if size == min(sizes) else f"number {place} from the {high}"
+        )
+        options.append(
+            ((own in cited, place == 1 or size == min(sizes)), f"{column} {own.value[:24]} is {rank} of {len(sizes)}")
+        )
     options.sort(key=lambda option: option[0], reverse=True)
     if options:
         yield Working("ranking", "; ".join(text for _, text in options[:3]), (hit.source,), (hit.record,))

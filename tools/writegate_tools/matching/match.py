@@ -37,6 +37,12 @@ class Match:
         return self.needs.claim
 
     @cached_property
+    def is_proved(self) -> bool:
+        """The author gave a proof, and no value of the claim is left unaccounted for."""
+        given = self.quoted or any(working.method == "query" for working in self.workings)
+        return given and (self.needs.negated or not any(need.value and not need.is_small for need in self.unmet))
+
+    @cached_property
     def explained(self) -> frozenset[Need]:
         return frozenset(need for working in self.workings for need in working.explains)
 
@@ -76,14 +82,18 @@ def match_claim(
     ranked = sorted(hits, key=lambda hit: (-_gain(hit, set(needs.all), weights), *_preference(hit)))
     covering = _cover(needs, ranked, weights, hits[: len(quoted)])
     silent = _silent(needs, sources, weights, covering)
-    if silent and (not covering or _gain(covering[0], set(needs.all), weights) < _asked_weight(silent[0], needs, weights) / 2):
+    if silent and (
+        not covering or _gain(covering[0], set(needs.all), weights) < _asked_weight(silent[0], needs, weights) / 2
+    ):
         covering = hits[: len(quoted)]
     workings = [*queried, *(() if queried else _workings(needs, covering, ranked))]
     return Match(needs, tuple(sources), weights, tuple(ranked), tuple(covering), tuple(workings), silent, bool(quoted))
 
 
 def _gain(hit: Hit, wanted: set[Need], weights: dict[Need, float]) -> float:
-    met = sum(weights[need] * (1 if how is Agreement.EXACT else 0.7) for need, (how, _) in hit.met.items() if need in wanted)
+    met = sum(
+        weights[need] * (1 if how is Agreement.EXACT else 0.7) for need, (how, _) in hit.met.items() if need in wanted
+    )
     # A value that stands under the very field that the claim names is no coincidence.
     met += 0.8 * len(hit.bound & wanted)
     asked = sum(weights[need] for need in hit.asked if need in wanted)
@@ -103,7 +113,9 @@ def _cover(needs: Needs, ranked: list[Hit], weights: dict[Need, float], given: l
         if not options:
             break
         # Between equals, the record that is about the same thing as the rest of the claim.
-        chosen.append(max(options, key=lambda hit: _gain(hit, wanted, weights) + 0.3 * _gain(hit, set(needs.all), weights)))
+        chosen.append(
+            max(options, key=lambda hit: _gain(hit, wanted, weights) + 0.3 * _gain(hit, set(needs.all), weights))
+        )
     return chosen
 
 
@@ -111,7 +123,9 @@ def _asked_weight(source: Source, needs: Needs, weights: dict[Need, float]) -> f
     return sum(weights[need] for need in asked_of(source, needs.all))
 
 
-def _silent(needs: Needs, sources: Sequence[Source], weights: dict[Need, float], covering: list[Hit]) -> tuple[Source, ...]:
+def _silent(
+    needs: Needs, sources: Sequence[Source], weights: dict[Need, float], covering: list[Hit]
+) -> tuple[Source, ...]:
     empty = [source for source in sources if not source.document.records]
     best = max(empty, key=lambda source: _asked_weight(source, needs, weights), default=None)
     if best is None or not covering:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from writegate_tools.claims import Claim
-from writegate_tools.evidence import Field
+from writegate_tools.evidence import Field, Source
 from writegate_tools.evidence.retrieval import search_terms
 from writegate_tools.language.moments import Moment, same_moment
 from writegate_tools.language.quantities import Agreement, Quantity, agreement
@@ -41,6 +41,15 @@ class Need:
         parts = [part for part in _NAME_PARTS.split(self.value.text) if part] if isinstance(self.value, Name) else []
         return [Name(0, 0, part) for part in parts] if parts and parts != [self.text.strip("`")] else []
 
+    def written_in(self, source: Source) -> bool:
+        """Whether the source has it anywhere, in any record."""
+        document = source.document
+        if isinstance(self.value, Name):
+            return self.value.occurs_in(document.folded)
+        return (
+            Name(0, 0, self.text).occurs_in(document.folded) if self.value else document.index.frequency(self.stem) > 0
+        )
+
     def met_by(self, field: Field, value_only: bool = False) -> Agreement:
         match self.value:
             case None:
@@ -59,7 +68,9 @@ class Needs:
         self.claim = claim
         text = claim.statement
         values = claimed_values(text)
-        self.values = [Need(text[value.start : value.end], value, text[: value.start].endswith("#")) for value in values]
+        self.values = [
+            Need(text[value.start : value.end], value, text[: value.start].endswith("#")) for value in values
+        ]
         self.wording = blanked(text, values)
         """The statement with its values blanked out."""
         wanted = set(content_stems(self.wording))

@@ -49,8 +49,12 @@ def conditions_in(table: Table, needs: Needs, counts: Iterable[Need] = ()) -> li
         for index, other in enumerate(found):
             if other.column == condition.column and not (other.bound or condition.bound):
                 common = other.rows & condition.rows
-                values = [v for v in other.values if v in condition.values] if common else other.values + condition.values
-                found[index] = Condition((*other.needs, need), other.column, common or other.rows | condition.rows, tuple(values))
+                values = (
+                    [v for v in other.values if v in condition.values] if common else other.values + condition.values
+                )
+                found[index] = Condition(
+                    (*other.needs, need), other.column, common or other.rows | condition.rows, tuple(values)
+                )
                 break
         else:
             found.append(condition)
@@ -59,7 +63,9 @@ def conditions_in(table: Table, needs: Needs, counts: Iterable[Need] = ()) -> li
 
 def _condition(table: Table, need: Need, needs: Needs) -> Condition | None:
     columns = distinct_values(table)
-    if need.value is None and any(need.stem in next(iter(values.values()))[0].name_stems for values in columns.values()):
+    if need.value is None and any(
+        need.stem in next(iter(values.values()))[0].name_stems for values in columns.values()
+    ):
         cells = (field for values in columns.values() for field, _ in values.values())
         # The word names a column, and only a cell that is nothing but that word can make it a condition too.
         if not any(field.value_stems == {need.stem} for field in cells):
@@ -71,17 +77,25 @@ def _condition(table: Table, need: Need, needs: Needs) -> Condition | None:
         named = len(first.name_stems & needs.terms)
         if bound:
             measured = [(field.quantity, rows) for field, rows in values.values() if field.quantity]
-            if measured and (comparable(bound, measured[0][0]) or not measured[0][0].units) and (named or (bound.units and measured[0][0].units)):
+            if (
+                measured
+                and (comparable(bound, measured[0][0]) or not measured[0][0].units)
+                and (named or (bound.units and measured[0][0].units))
+            ):
                 rows = frozenset(row for seen, members in measured if _beyond(seen, bound) for row in members)
                 options.append(((True, named, 0), Condition((need,), column, rows, (), bound)))
             continue
         if need.is_small and not named:
             continue
-        matching = {value: rows for value, (field, rows) in values.items() if need.met_by(field, True) is Agreement.EXACT}
+        matching = {
+            value: rows for value, (field, rows) in values.items() if need.met_by(field, True) is Agreement.EXACT
+        }
         if matching:
             rows = frozenset(row for members in matching.values() for row in members)
             # A cell that is nothing but the word is more likely meant than a message that has it somewhere.
-            options.append(((False, named, -min(map(len, matching))), Condition((need,), column, rows, tuple(matching))))
+            options.append(
+                ((False, named, -min(map(len, matching))), Condition((need,), column, rows, tuple(matching)))
+            )
     return max(options, key=lambda option: option[0])[1] if options else None
 
 

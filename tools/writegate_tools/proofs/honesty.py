@@ -38,7 +38,9 @@ def require_honest_shape(select: exp.Select, needs: Needs) -> None:
     filters = filter_literals(select)
     for literal in select.find_all(exp.Literal):
         if not any(literal is other for other in filters) and not _is_harmless(literal, needs):
-            raise ProofError(f"the query brings in {literal.sql()}, which is neither in the source nor a unit conversion")
+            raise ProofError(
+                f"the query brings in {literal.sql()}, which is neither in the source nor a unit conversion"
+            )
 
 
 def _is_harmless(literal: exp.Literal, needs: Needs) -> bool:
@@ -53,4 +55,6 @@ def _is_harmless(literal: exp.Literal, needs: Needs) -> bool:
     if isinstance(user, exp.Mul | exp.Div):
         return number == 1 or (number in _CONVERSIONS and any(quantity.units for _, quantity in needs.quantities()))
     # The 1 and 0 of a conditional count, and the 0 that stands for a missing value.
-    return (isinstance(user, exp.If | exp.Case) and number in (0, 1)) or (isinstance(user, exp.Coalesce | exp.Nullif) and number == 0)
+    return (isinstance(user, exp.If | exp.Case) and number in (0, 1)) or (
+        isinstance(user, exp.Coalesce | exp.Nullif) and number == 0
+    )

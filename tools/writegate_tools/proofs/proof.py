@@ -50,11 +50,15 @@ def check_proofs(proofs: Sequence[Proof], needs: Needs, scope: Sequence[Source])
         except ProofError as error:
             checked.problems.append(str(error))
             continue
-        places = [(source, at) for source, piece in pieces for at in source.document.positions_at(piece.start, piece.end)]
+        places = [
+            (source, at) for source, piece in pieces for at in source.document.positions_at(piece.start, piece.end)
+        ]
         checked.quoted = list(dict.fromkeys(places))
         if len(checked.quoted) > _MOST_QUOTED_RECORDS:
             checked.quoted = []
-            checked.problems.append(f"the quote runs over more than {_MOST_QUOTED_RECORDS} records; quote less, or give a query")
+            checked.problems.append(
+                f"the quote runs over more than {_MOST_QUOTED_RECORDS} records; quote less, or give a query"
+            )
     for query in list(dict.fromkeys(proof.query for proof in proofs if proof.query))[-_MOST_QUERIES:]:
         try:
             checked.queried.append(working_from(run_query(query, tuple(scope)), needs))

@@ -110,7 +110,9 @@ def _parsed(sql: str) -> exp.Select:
 
 
 def _authorize(action: int, _table: str | None, name: str | None, *_: str | None) -> int:
-    allowed = action in (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ) or (action == sqlite3.SQLITE_FUNCTION and name in _FUNCTIONS)
+    allowed = action in (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ) or (
+        action == sqlite3.SQLITE_FUNCTION and name in _FUNCTIONS
+    )
     return sqlite3.SQLITE_OK if allowed else sqlite3.SQLITE_DENY
 
 
@@ -123,7 +125,9 @@ def _fetched(
     db.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, 2 * limits.SOURCE_BYTES)
     try:
         # What runs is what was parsed and will be judged. Backticks, since SQLite takes an unknown "name" for a string.
-        runnable = select.transform(lambda node: exp.var(f"`{node.name.replace('`', '')}`") if isinstance(node, exp.Identifier) else node)
+        runnable = select.transform(
+            lambda node: exp.var(f"`{node.name.replace('`', '')}`") if isinstance(node, exp.Identifier) else node
+        )
         cursor = db.execute(runnable.sql("sqlite", comments=False))
         rows = cursor.fetchmany(limits.QUERY_ROWS + 1)
     except sqlite3.Error as error:

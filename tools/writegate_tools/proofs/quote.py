@@ -24,7 +24,9 @@ def find_words(words: str, source: Source) -> Evidence | None:
             apart = before[-1].isalnum() and token[0].isalnum()
             pattern += f"(?:{_GAP}|`){'++' if apart else '*+'}{_QUOTE_MARKS.get(token, re.escape(token))}"
         # "4 restarts" is not in "14 restarts", and "healthy" is not in "unhealthy".
-        opening = r"(?:(?<![a-z0-9])|(?<=\\[nrt]))(?<!\d[.,])" if tokens[0][0].isascii() and tokens[0][0].isalnum() else ""
+        opening = (
+            r"(?:(?<![a-z0-9])|(?<=\\[nrt]))(?<!\d[.,])" if tokens[0][0].isascii() and tokens[0][0].isalnum() else ""
+        )
         closing = r"(?![a-z0-9]|(?<=\d)[.,]\d)" if tokens[-1][-1].isascii() and tokens[-1][-1].isalnum() else ""
         if found := re.search(opening + pattern + closing, view.text, re.IGNORECASE):
             return source.evidence(*view.original(*found.span()))

@@ -7,7 +7,9 @@ from writegate_tools.evidence.readers.lines import Line, Read
 from writegate_tools.evidence.records import Field, Record
 
 CHANGES, FILES = "changes", "changed_files"
-_HEADER = re.compile(r"diff --git |index [0-9a-f]+\.\.|--- |\+\+\+ |(?:new|deleted) file mode|similarity|rename |(?:old|new) mode|Binary files")
+_HEADER = re.compile(
+    r"diff --git |index [0-9a-f]+\.\.|--- |\+\+\+ |(?:new|deleted) file mode|similarity|rename |(?:old|new) mode|Binary files"
+)
 _SIGNS = {"+": "added", "-": "removed", " ": "unchanged"}
 _LINES_IN_RECORD = 4
 
@@ -18,7 +20,11 @@ def read_diff(lines: list[Line], at: int) -> Read | None:
     if not (text.startswith(("diff --git ", "@@ -")) or paired):
         return None
     body = at
-    while body < len(lines) and _HEADER.match(lines[body].text) and (body == at or not lines[body].text.startswith("diff")):
+    while (
+        body < len(lines)
+        and _HEADER.match(lines[body].text)
+        and (body == at or not lines[body].text.startswith("diff"))
+    ):
         body += 1
     header = "\n".join(line.text for line in lines[at:body])
     paths = re.findall(r"(?m)^(?:\+\+\+|---) (?:[ab]/)?(?!/dev/null)(\S+)|^diff --git \S+ b/(\S+)", header)
@@ -28,7 +34,10 @@ def read_diff(lines: list[Line], at: int) -> Read | None:
         after += 1
     records = _hunks(lines[body:after], file)
     if file:
-        counts = [Field(f"lines {_SIGNS[sign]}", str(sum(line.text[:1] == sign for line in lines[body:after]))) for sign in "+-"]
+        counts = [
+            Field(f"lines {_SIGNS[sign]}", str(sum(line.text[:1] == sign for line in lines[body:after])))
+            for sign in "+-"
+        ]
         summary = (*file, Field("change", _change(header)), *counts)
         records.insert(0, Record(lines[at].start, lines[body - 1].span[1], summary, group=FILES))
     return records, after
@@ -51,7 +60,9 @@ def _hunks(lines: list[Line], file: tuple[Field, ...]) -> list[Record]:
     records = []
     context = file
     # A run of removed lines stays with the added lines that replace it.
-    for mark, run in groupby((line for line in lines if line.text[1:].strip()), lambda line: line.text[0].replace("-", "+")):
+    for mark, run in groupby(
+        (line for line in lines if line.text[1:].strip()), lambda line: line.text[0].replace("-", "+")
+    ):
         block = list(run)
         if mark == "@":
             scope = block[-1].text.rpartition("@@")[2].strip()

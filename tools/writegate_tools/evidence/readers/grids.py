@@ -50,7 +50,7 @@ def _delimited(delimiter: str) -> _Split:
 def _rows(lines: list[Line], at: int) -> Iterator[tuple[int, Line]]:
     """The lines after a header, without rules and empty rows."""
     for index in range(at + 1, len(lines)):
-        if lines[index].text.strip(" \t,;|\"") and not RULE.match(lines[index].text):
+        if lines[index].text.strip(' \t,;|"') and not RULE.match(lines[index].text):
             yield index, lines[index]
 
 
@@ -106,7 +106,11 @@ def _aligned(lines: list[Line], at: int) -> Read | None:
     words = header.split()
     capitals = header.isupper() or all(word[0].isupper() or word[0] in "%1" or len(word) <= 2 for word in words)
     gaps = len(re.findall(r"\S  +(?=\S)", header))
-    if len(words) < 2 or gaps < (1 if capitals else 2) or not all(_LABEL.fullmatch(word) or word[0] == "(" for word in words):
+    if (
+        len(words) < 2
+        or gaps < (1 if capitals else 2)
+        or not all(_LABEL.fullmatch(word) or word[0] == "(" for word in words)
+    ):
         return None
     if any(word.endswith(":") for word in words) or header.endswith("."):
         return None
@@ -167,5 +171,7 @@ def _cut(text: str, spans: list[tuple[int, int | None]]) -> list[str]:
 
 
 def _row(names: list[str], cells: list[str], start: int, end: int, table: int) -> Record:
-    fields = tuple(Field(name or f"column{index}", cell) for index, (name, cell) in enumerate(zip(names, cells, strict=True), 1))
+    fields = tuple(
+        Field(name or f"column{index}", cell) for index, (name, cell) in enumerate(zip(names, cells, strict=True), 1)
+    )
     return Record(start, end, fields, group=f"table{table}")

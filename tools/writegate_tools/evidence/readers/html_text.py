@@ -7,7 +7,9 @@ from html.parser import HTMLParser
 from writegate_tools.evidence.view import View
 from writegate_tools.language.words import table
 
-_PAGE = re.compile(r"\s*(?:HTTP/[^<]{0,2000})?<(?:!doctype html|html|body|head|div|table|section|main|article|ul|p|h\d)\b", re.I)
+_PAGE = re.compile(
+    r"\s*(?:HTTP/[^<]{0,2000})?<(?:!doctype html|html|body|head|div|table|section|main|article|ul|p|h\d)\b", re.I
+)
 _BREAKS = table("p div br li ul ol h1 h2 h3 h4 h5 h6 section article header footer table title dt pre main nav caption")
 _HIDDEN = table("script style template")
 

@@ -9,7 +9,9 @@ from writegate_tools.language.moments import find_moments
 from writegate_tools.language.sentences import sentence_spans
 
 LOG = "log"
-_LEVEL = re.compile(r"\b(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|FATAL|CRIT(?:ICAL)?|PANIC)\b|(?<=\[)(?:error|warn|info|crit)(?=\])")
+_LEVEL = re.compile(
+    r"\b(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|FATAL|CRIT(?:ICAL)?|PANIC)\b|(?<=\[)(?:error|warn|info|crit)(?=\])"
+)
 _LOGFMT = re.compile(r"(?<!\S)([A-Za-z_][\w.]{0,40})=(\"[^\"]*\"|\S*)")
 _ACCESS = re.compile(r'"(?P<method>[A-Z]{3,7}) (?P<path>\S+) HTTP/[\d.]+" (?P<status>\d{3}) ')
 _STAMPED = re.compile(r"\d:\d\d")
@@ -22,7 +24,9 @@ def read_running_text(lines: list[Line], at: int) -> Read:
     stamp = find_moments(line.text[:70]) if _STAMPED.search(line.text, 0, 70) else []
     if stamp and len(line.text[: stamp[0].start].split()) <= 3 and len(line.text) <= _LONGEST_RECORD:
         time = Field("time", line.text[stamp[0].start : stamp[0].end])
-        return [Record(*line.span, (Field("", line.text.strip()),), group=LOG, columns=(time, *_columns(line.text)))], at + 1
+        return [
+            Record(*line.span, (Field("", line.text.strip()),), group=LOG, columns=(time, *_columns(line.text)))
+        ], at + 1
     after = at + 1
     while after < min(len(lines), at + 40) and _wraps(lines[after - 1].text, lines[after].text):
         after += 1
@@ -30,7 +34,10 @@ def read_running_text(lines: list[Line], at: int) -> Read:
     pieces = [(start, end) for span in sentence_spans(text) for start, end in _bounded(text, *span)]
     if len(text) < 160 or len(pieces) > 1 and pieces[0][1] - pieces[0][0] < 5 and len(pieces) == 2:
         pieces = [(pieces[0][0], pieces[-1][1])]
-    return [Record(line.start + start, line.start + end, (Field("", " ".join(text[start:end].split())),)) for start, end in pieces], after
+    return [
+        Record(line.start + start, line.start + end, (Field("", " ".join(text[start:end].split())),))
+        for start, end in pieces
+    ], after
 
 
 def _columns(text: str) -> Iterator[Field]:

@@ -11,7 +11,9 @@ _PAIR = re.compile(
     (?:\ *:(?:\s+|$) | \ +[=|]\ * | =(?=\S*\s*$|") | (?<=[a-z_]{3}):(?=[^\s/]\S*\s*$)) (?P<value>.*)""",
     re.VERBOSE,
 )
-_SECTION = re.compile(r"\s*(?:\[(?P<list>\[)?(?P<name>[\w.\"' :/-]+)\]\]?|-\[ RECORD \d+ \][-+]*|\*+ \d+\. row \*+)\s*$")
+_SECTION = re.compile(
+    r"\s*(?:\[(?P<list>\[)?(?P<name>[\w.\"' :/-]+)\]\]?|-\[ RECORD \d+ \][-+]*|\*+ \d+\. row \*+)\s*$"
+)
 _SPOKEN = re.compile(r"[.?!]$|[.?!] [A-Z]")
 _LONGEST_VALUE = 160
 

@@ -17,7 +17,9 @@ from writegate_tools.evidence.records import Field, Record
 from writegate_tools.evidence.view import View
 
 _INVISIBLE = re.compile(r"\x1b\[[0-9;?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*\x07|\ufeff|\r\n?")
-_HEADING = re.compile(r"#{1,6} (.{1,100})$|_{3,} (.{1,100}?) _{3,}$|={3,} (\D{1,100}?) ={3,}$|(\$ .{1,160})$|(commit \w{7})")
+_HEADING = re.compile(
+    r"#{1,6} (.{1,100})$|_{3,} (.{1,100}?) _{3,}$|={3,} (\D{1,100}?) ={3,}$|(\$ .{1,160})$|(commit \w{7})"
+)
 _DEEPEST_WRAPPING = 4
 
 
@@ -52,7 +54,10 @@ class TextReader:
         if not documents:
             return []
         self.trees += documents
-        comments = [Record(*match.span(1), (Field("", match[1]),)) for match in re.finditer(r"(?m)^ *(.{0,120}?(?<!\S)# .{1,400})", text)]
+        comments = [
+            Record(*match.span(1), (Field("", match[1]),))
+            for match in re.finditer(r"(?m)^ *(.{0,120}?(?<!\S)# .{1,400})", text)
+        ]
         return [*(record for document in documents for record in self._flattener.records(document)), *comments]
 
     def _read_lines(self, text: str) -> list[Record]:
@@ -80,7 +85,9 @@ class TextReader:
         return records
 
     def _read_structure(self, text: str, lines: list[Line], at: int) -> Read | None:
-        return self._read_json(text, lines, at) or read_diff(lines, at) or read_grid(lines, at) or read_settings(lines, at)
+        return (
+            self._read_json(text, lines, at) or read_diff(lines, at) or read_grid(lines, at) or read_settings(lines, at)
+        )
 
     def _read_json(self, text: str, lines: list[Line], at: int) -> Read | None:
         start = lines[at].span[0]

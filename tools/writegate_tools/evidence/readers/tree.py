@@ -40,7 +40,9 @@ class Flattener:
         for name, child in nested:
             yield from self._nested(child, ".".join(filter(None, (path, name))), inherited)
 
-    def _collect(self, node: Node, name: str, fields: list[Field], nested: list[tuple[str, Node]], in_row: bool) -> None:
+    def _collect(
+        self, node: Node, name: str, fields: list[Field], nested: list[tuple[str, Node]], in_row: bool
+    ) -> None:
         value = node.value
         if isinstance(value, str):
             if node.unwrap and (len(value) > _LONG_TEXT or "\n" in value.strip() or value[:2] in ('{"', "[{")):
@@ -73,7 +75,11 @@ class Flattener:
         elif isinstance(node.value, dict):
             for key, child in node.value.items():
                 assert isinstance(child.value, dict)
-                keyed = Node(child.start, child.end, {"key" if "key" not in child.value else "_key": Node(0, 0, key)} | child.value)
+                keyed = Node(
+                    child.start,
+                    child.end,
+                    {"key" if "key" not in child.value else "_key": Node(0, 0, key)} | child.value,
+                )
                 yield from self.records(keyed, path, (*context, *label), group)
         elif node.unwrap:
             view = node.unwrap()
@@ -99,4 +105,7 @@ def _with_header(rows: list[Node]) -> list[Node]:
     labels = [cell.value for cell in cells[0] if isinstance(cell.value, str) and cell.value[:1].isalpha()]
     if len(set(labels)) != len(cells[0]) or any(len(row) > len(labels) for row in cells):
         return rows
-    return [Node(row.start, row.end, dict(zip(labels, own, strict=False))) for row, own in zip(rows[1:], cells[1:], strict=True)]
+    return [
+        Node(row.start, row.end, dict(zip(labels, own, strict=False)))
+        for row, own in zip(rows[1:], cells[1:], strict=True)
+    ]

@@ -65,7 +65,9 @@ class _Graph:
     def linear(self, x: str, name: str, scale: float = 1.0, exact: bool = False) -> str:
         weight = self.tensor(f"{name}.weight")
         if f"{name}.up" in self.adapter:
-            weight = weight + self.adapter[f"{name}.up"].astype(np.float32) @ self.adapter[f"{name}.down"].astype(np.float32)
+            weight = weight + self.adapter[f"{name}.up"].astype(np.float32) @ self.adapter[f"{name}.down"].astype(
+                np.float32
+            )
         weight, bias = weight * np.float32(scale), self.tensor(f"{name}.bias") * np.float32(scale)
         if exact:
             return self.apply("Add", self.apply("MatMul", x, weight.T), bias)
@@ -115,8 +117,13 @@ class _Graph:
         positions = self.tensor("deberta.encoder.rel_embeddings.weight")
         positions = positions - positions.mean(axis=-1, keepdims=True)
         positions /= np.sqrt(positions.var(axis=-1, keepdims=True) + self.config["layer_norm_eps"])
-        positions = positions * self.tensor("deberta.encoder.LayerNorm.weight") + self.tensor("deberta.encoder.LayerNorm.bias")
-        x, picks = self.norm("embeddings", "deberta.embeddings.LayerNorm"), self.apply("Expand", "positions", [self.heads, 1, 1])
+        positions = positions * self.tensor("deberta.encoder.LayerNorm.weight") + self.tensor(
+            "deberta.encoder.LayerNorm.bias"
+        )
+        x, picks = (
+            self.norm("embeddings", "deberta.embeddings.LayerNorm"),
+            self.apply("Expand", "positions", [self.heads, 1, 1]),
+        )
         depth = self.config["num_hidden_layers"]
         for number in range(depth):
             layer, rows = f"deberta.encoder.layer.{number}", x
@@ -129,7 +136,9 @@ class _Graph:
             x = self.norm(self.apply("Add", fed, x), f"{layer}.output.LayerNorm")
         logits = self.linear(self.gelu(self.linear(x, "pooler.dense", exact=True)), "classifier", exact=True)
         labels = {label.lower(): int(number) for number, label in self.config["id2label"].items()}
-        return self.apply("Gather", logits, [labels[label] for label in ("entailment", "neutral", "contradiction")], axis=1)
+        return self.apply(
+            "Gather", logits, [labels[label] for label in ("entailment", "neutral", "contradiction")], axis=1
+        )
 
 
 def build_graph(folder: Path, adapter: Mapping[str, NDArray[Any]], target: Path) -> None:

@@ -56,13 +56,19 @@ def _further(match: Match) -> Iterator[tuple[Source, int, str]]:
         return
     best = match.covering[0]
     total = sum(match.weights[need] for need in best.met)
-    rivals = [hit for hit in match.ranked[:6] if hit.met and sum(match.weights[need] for need in hit.met) >= 0.5 * total]
+    rivals = [
+        hit for hit in match.ranked[:6] if hit.met and sum(match.weights[need] for need in hit.met) >= 0.5 * total
+    ]
     yield from ((hit.source, hit.position, _record(hit, match, _OTHER_RECORD)) for hit in rivals[:3])
     records = best.source.document.records
     for step in (1, -1, 2, -2, 3, -3):
         if 0 <= (position := best.position + step) < len(records):
             record = records[position]
-            if len(records) <= 4 or not record.group.startswith("table") and (record.is_text or record.group == "changes" or not record.group):
+            if (
+                len(records) <= 4
+                or not record.group.startswith("table")
+                and (record.is_text or record.group == "changes" or not record.group)
+            ):
                 yield best.source, position, _cut(str(record), match, _TEXT)
 
 
@@ -77,7 +83,12 @@ def _heading(source: Source, match: Match) -> str:
         *(["only part"] if document.partial_because else []),
         *(["no output"] if not document.records else []),
     ]
-    times = [need.text for hit in match.covering[:1] for need in hit.asked if isinstance(need.value, Moment) and hit.source is source]
+    times = [
+        need.text
+        for hit in match.covering[:1]
+        for need in hit.asked
+        if isinstance(need.value, Moment) and hit.source is source
+    ]
     notes += [f"= {time}" for time in sorted(times) if time not in origin]
     label = ", ".join(filter(None, [origin, *notes]))
     return f"[{label}]" if label else ""
@@ -88,7 +99,9 @@ def _context(record: Record, before: tuple[Field, ...], match: Match) -> str:
     fresh = [field for field in record.context if str(field) not in known]
     wanted = [field for field in fresh if any(need.met_by(field) for need in match.needs.all if not need.is_small)]
     kept = [field for field in fresh if field in wanted or field is fresh[-1]][-3:]
-    return "".join(f"{_cut(_field(field, match), match, 110 if field in wanted else 50).rstrip(':')} > " for field in kept)
+    return "".join(
+        f"{_cut(_field(field, match), match, 110 if field in wanted else 50).rstrip(':')} > " for field in kept
+    )
 
 
 def _record(hit: Hit, match: Match, budget: int) -> str:
@@ -106,7 +119,14 @@ def _record(hit: Hit, match: Match, budget: int) -> str:
             if need not in hit.met
         )
         status = bool(re.search(r"(?i)status|state|result|reason|conclusion|error|message", field.name))
-        return named + 2 * (field in cited) + 1.5 * (field in record.identity[:2]) + 0.8 * same_type + 0.6 * status - len(texts[field]) / 200
+        return (
+            named
+            + 2 * (field in cited)
+            + 1.5 * (field in record.identity[:2])
+            + 0.8 * same_type
+            + 0.6 * status
+            - len(texts[field]) / 200
+        )
 
     kept, used = set(), 0
     for field in sorted(record.fields, key=relevance, reverse=True):
@@ -119,9 +139,15 @@ def _record(hit: Hit, match: Match, budget: int) -> str:
 def _field(field: Field, match: Match) -> str:
     *parents, last = field.name.split(".")
     wanted = [parent for parent in parents[:-1] if stems(parent) & match.needs.terms]
-    name = " ".join([*wanted, *(parent for parent in parents[-1:] if parent not in ("fields", "data", "metadata")), last])
+    name = " ".join(
+        [*wanted, *(parent for parent in parents[-1:] if parent not in ("fields", "data", "metadata")), last]
+    )
     name = name.lower() if name.isupper() else name
-    return f"{name.replace('_', ' ') if name not in match.claim.statement else name}: {field.value or 'none'}" if name else field.value
+    return (
+        f"{name.replace('_', ' ') if name not in match.claim.statement else name}: {field.value or 'none'}"
+        if name
+        else field.value
+    )
 
 
 def _with_equivalents(field: Field, hit: Hit) -> Field:
@@ -150,9 +176,16 @@ def _cut(text: str, match: Match, limit: int) -> str:
     if len(text) <= limit:
         return text
     folded = text.casefold()
-    marks = [(at, match.weights[need]) for need in match.needs.all if (at := folded.find(need.text.strip("`").casefold()[:12] if need.value else need.stem)) >= 0]
+    marks = [
+        (at, match.weights[need])
+        for need in match.needs.all
+        if (at := folded.find(need.text.strip("`").casefold()[:12] if need.value else need.stem)) >= 0
+    ]
     starts = [0, *(max(at - limit // 4, 0) for at, _ in marks)]
-    start = min(max(starts, key=lambda start: sum(weight for at, weight in marks if start <= at < start + limit - 8)), len(text) - limit)
+    start = min(
+        max(starts, key=lambda start: sum(weight for at, weight in marks if start <= at < start + limit - 8)),
+        len(text) - limit,
+    )
     start = text.find(" ", start, start + 15) + 1 or start if start else 0
     return "…" * (start > 0) + text[start : start + limit].rstrip() + "…" * (start + limit < len(text))
 

@@ -1,0 +1,3 @@
+from writegate.cli import main
+
+main()

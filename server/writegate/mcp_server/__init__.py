@@ -1,0 +1,1 @@
+"""The MCP server: a thin shell on the three tool functions."""

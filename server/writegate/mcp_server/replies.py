@@ -1,0 +1,56 @@
+"""Results as text that is complete alone, since some hosts show the model nothing else."""
+
+from writegate_policies import Decision
+from writegate_tools.report import shortened
+from writegate_tools.results import Citations, Quote, Registration, Verification
+
+_CLAIMS_SHOWN = 25
+_HEADLINES = {
+    Decision.ALLOW: "ALLOW: write the clean text below, unchanged.",
+    Decision.BLOCK: "BLOCK: do not write this. Fix the claims below and verify again.",
+    Decision.UNVERIFIED: "UNVERIFIED: this is not a pass; do not write it yet. Settle the claims below and verify again.",
+}
+
+
+def registration_text(result: Registration) -> str:
+    fresh = f", fresh until {result.fresh_until:%Y-%m-%d %H:%M:%S} UTC" if result.fresh_until else ""
+    lines = [f"{result.key}: {result.provenance}, {result.acquired}{fresh}. Tag: [REF|{result.key}]"]
+    if result.partial:
+        lines.append(f"It is only a part ({result.partial}), so it cannot show none, all or only.")
+    lines += [
+        f"Table {table.name}, {table.rows} rows: {shortened(', '.join(table.columns), 400)}"
+        for table in result.tables[:8]
+    ]
+    return "\n".join(lines)
+
+
+def sources_text(evidence: list[Quote]) -> str:
+    return ", ".join(dict.fromkeys(f"{piece.key} ({piece.provenance}, {piece.acquired})" for piece in evidence))
+
+
+def citations_text(result: Citations) -> str:
+    lines = []
+    for citation in result.results:
+        lines += [f"{citation.verdict.upper()}: {citation.cited}", f"  why: {citation.reason}"]
+        lines += [f"  sources: {sources_text(citation.evidence)}"] * bool(citation.evidence)
+        lines += [f"  fix: {citation.fix}"] * bool(citation.fix)
+    return "\n".join(lines)
+
+
+def verification_text(result: Verification) -> str:
+    refused = [claim for claim in result.claims if claim.blocking]
+    lines = [
+        _HEADLINES[result.decision],
+        f"{result.id}: score {result.score}, threshold {result.threshold}; {len(refused)} of {len(result.claims)} claims refused.",
+    ]
+    for claim in refused[:_CLAIMS_SHOWN]:
+        lines += [f"- {claim.verdict}: {shortened(claim.text, 400)}", f"  why: {claim.reason}", f"  fix: {claim.fix}"]
+    if len(refused) > _CLAIMS_SHOWN:
+        lines.append(f"…and {len(refused) - _CLAIMS_SHOWN} more, which are listed once these are fixed.")
+    if used := [piece for claim in result.claims if claim.sources for piece in claim.evidence]:
+        lines.append(f"Sources: {sources_text(used)}.")
+    if result.receipt:
+        expiry = result.receipt.expires_at
+        lines += [f"The pass lapses at {expiry:%H:%M:%S} UTC, when its evidence goes stale."] if expiry else []
+        lines += ["Clean text:", result.clean_text]
+    return "\n".join(lines)

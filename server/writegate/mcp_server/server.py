@@ -1,0 +1,163 @@
+"""Tools, resources and the prompt, on the SDK's low-level server, which leaves the schemas to us."""
+
+from functools import partial
+from importlib.metadata import version
+from typing import Any
+
+from anyio.to_thread import run_sync
+from mcp import MCPError, types
+from mcp.server import Server, ServerRequestContext
+from mcp.server.stdio import stdio_server
+from pydantic import BaseModel
+
+from writegate.mcp_server import arguments, replies, teaching
+from writegate.mcp_server.arguments import flat_schema, parse
+from writegate_tools.cite import DEFAULT_SURFACE, cite
+from writegate_tools.errors import WritegateError
+from writegate_tools.register_source import CLASSES, register_source
+from writegate_tools.results import Citations, Registration, Verification
+from writegate_tools.runtime import Runtime
+from writegate_tools.verify_write import verify_write
+
+POLICY_URI, SOURCE_URI = "writegate://policy", "writegate://sources/"
+_SOURCES_LISTED = 100
+Context = ServerRequestContext[Any, Any]
+Page = types.PaginatedRequestParams | None
+
+
+async def list_tools(runtime: Runtime, _context: Context, _page: Page) -> types.ListToolsResult:
+    surfaces = {"surface": list(runtime.policy.surfaces)}
+    tools: list[tuple[str, str, str, dict[str, Any], type[BaseModel]]] = [
+        ("register_source", "Register a source", teaching.REGISTER_SOURCE, flat_schema(arguments.RegisterSource, {"provenance": list(CLASSES)}), Registration),
+        ("cite", "Cite or prove a claim", teaching.CITE, flat_schema(arguments.Cite, surfaces), Citations),
+        ("verify_write", "Verify a draft", teaching.VERIFY_WRITE, flat_schema(arguments.VerifyWrite, surfaces), Verification),
+    ]  # fmt: skip
+    # Each call adds to the ledger, and none changes or removes anything.
+    hints = types.ToolAnnotations(
+        read_only_hint=False, destructive_hint=False, idempotent_hint=False, open_world_hint=False
+    )
+    return types.ListToolsResult(
+        tools=[
+            types.Tool(
+                name=name,
+                title=title,
+                description=text,
+                input_schema=schema,
+                output_schema=flat_schema(result),
+                annotations=hints,
+            )
+            for name, title, text, schema, result in tools
+        ]
+    )
+
+
+async def call_tool(runtime: Runtime, context: Context, call: types.CallToolRequestParams) -> types.CallToolResult:
+    given, progress = call.arguments or {}, context.session.report_progress
+    try:
+        match call.name:
+            case "register_source":
+                registration = await register_source(runtime, **dict(parse(arguments.RegisterSource, given)))
+                return _reply(replies.registration_text(registration), registration)
+            case "cite":
+                asked = parse(arguments.Cite, given)
+                citations = await cite(runtime, asked.requests(), asked.surface, asked.task, progress)
+                return _reply(replies.citations_text(citations), citations)
+            case "verify_write":
+                verification = await verify_write(
+                    runtime, **dict(parse(arguments.VerifyWrite, given)), progress=progress
+                )
+                return _reply(replies.verification_text(verification), verification)
+    except WritegateError as error:
+        return types.CallToolResult(content=[types.TextContent(text=str(error))], is_error=True)
+    raise MCPError(
+        types.INVALID_PARAMS, f"unknown tool `{call.name}`; the tools are register_source, cite, verify_write"
+    )
+
+
+def _reply(text: str, result: BaseModel) -> types.CallToolResult:
+    return types.CallToolResult(
+        content=[types.TextContent(text=text)], structured_content=result.model_dump(mode="json")
+    )
+
+
+async def list_resources(runtime: Runtime, _context: Context, _page: Page) -> types.ListResourcesResult:
+    policy = types.Resource(
+        uri=POLICY_URI, name="policy", description="What may be written where.", mime_type="application/json"
+    )
+    sources = [
+        types.Resource(uri=SOURCE_URI + key, name=key, description=f"{provenance}: {origin}", mime_type="text/plain")
+        for key, provenance, origin in await run_sync(runtime.ledger.recent_sources, _SOURCES_LISTED)
+    ]
+    return types.ListResourcesResult(resources=[policy, *sources])
+
+
+async def list_templates(_context: Context, _page: Page) -> types.ListResourceTemplatesResult:
+    source = types.ResourceTemplate(
+        uri_template=SOURCE_URI + "{key}",
+        name="source",
+        description="A stored source, as registered.",
+        mime_type="text/plain",
+    )
+    return types.ListResourceTemplatesResult(resource_templates=[source])
+
+
+async def read_resource(
+    runtime: Runtime, _context: Context, asked: types.ReadResourceRequestParams
+) -> types.ReadResourceResult:
+    uri = str(asked.uri)
+    if uri == POLICY_URI:
+        text, mime_type = runtime.policy.model_dump_json(indent=2), "application/json"
+    elif uri.startswith(SOURCE_URI) and (
+        found := await run_sync(runtime.ledger.sources, [uri.removeprefix(SOURCE_URI)])
+    ):
+        text, mime_type = found.popitem()[1].content, "text/plain"
+    else:
+        raise MCPError(types.INVALID_PARAMS, f"no resource `{uri}`")
+    return types.ReadResourceResult(contents=[types.TextResourceContents(uri=uri, text=text, mime_type=mime_type)])
+
+
+async def list_prompts(_context: Context, _page: Page) -> types.ListPromptsResult:
+    topic = types.PromptArgument(name="topic", description="What to write about.")
+    surface = types.PromptArgument(
+        name="surface", description=f"Where it will be written; {DEFAULT_SURFACE} by default."
+    )
+    prompt = types.Prompt(
+        name="grounded_write", description="Read, register, draft, verify, write.", arguments=[topic, surface]
+    )
+    return types.ListPromptsResult(prompts=[prompt])
+
+
+async def get_prompt(runtime: Runtime, _context: Context, asked: types.GetPromptRequestParams) -> types.GetPromptResult:
+    if asked.name != "grounded_write":
+        raise MCPError(types.INVALID_PARAMS, f"unknown prompt `{asked.name}`; the one prompt is grounded_write")
+    given = asked.arguments or {}
+    surface = given.get("surface") or DEFAULT_SURFACE
+    try:
+        runtime.require_surface(surface)
+    except WritegateError as error:
+        raise MCPError(types.INVALID_PARAMS, str(error)) from error
+    text = teaching.GROUNDED_WRITE.format(surface=surface, topic=given.get("topic") or "The work in this conversation.")
+    return types.GetPromptResult(messages=[types.PromptMessage(role="user", content=types.TextContent(text=text))])
+
+
+def build_server(runtime: Runtime) -> Server[Any]:
+    return Server(
+        "writegate",
+        version=version("writegate"),
+        instructions=teaching.INSTRUCTIONS,
+        on_list_tools=partial(list_tools, runtime),
+        on_call_tool=partial(call_tool, runtime),
+        on_list_resources=partial(list_resources, runtime),
+        on_list_resource_templates=list_templates,
+        on_read_resource=partial(read_resource, runtime),
+        on_list_prompts=list_prompts,
+        on_get_prompt=partial(get_prompt, runtime),
+    )
+
+
+async def serve_stdio(runtime: Runtime) -> None:
+    server = build_server(runtime)
+    async with stdio_server() as (reading, writing):
+        for reviewer in runtime.reviewers.values():
+            reviewer.start()
+        await server.run(reading, writing, server.create_initialization_options())

@@ -1,0 +1,64 @@
+"""`register_source`: keep what the agent saw, and give it a key."""
+
+from datetime import datetime, timedelta
+
+from anyio.to_thread import run_sync
+
+from writegate_policies import Provenance, class_at, fresh_until
+from writegate_tools import limits
+from writegate_tools.errors import InvalidInput
+from writegate_tools.evidence import read_document
+from writegate_tools.proofs.query import describe_tables
+from writegate_tools.results import Registration
+from writegate_tools.runtime import Runtime
+
+CLASSES = (Provenance.LIVE, Provenance.REFERENCE, Provenance.RECORDED, Provenance.MEMORY)
+
+
+async def register_source(
+    runtime: Runtime, content: str, provenance: str, origin: str = "", observed_at: str = "", task: str = ""
+) -> Registration:
+    limits.require_within("the source", content, limits.SOURCE_BYTES)
+    limits.require_within("`origin`", origin, limits.ORIGIN_BYTES)
+    if provenance not in CLASSES:
+        raise InvalidInput(
+            f"`{provenance[:80]}` is not a class that a source can have; the classes are {', '.join(CLASSES)}"
+        )
+    if not content.strip() and not origin.strip():
+        raise InvalidInput(
+            "the source is empty and has no `origin`; an empty result is evidence only with what was asked"
+        )
+    now = runtime.clock()
+    observed = _observed(observed_at, now) if observed_at else now
+
+    def store() -> Registration:
+        # Read first, so that a source which is refused is not stored. The index is built now, not against a deadline.
+        _ = read_document(content, origin).index
+        number = runtime.task(task)
+        source = runtime.ledger.add_source(number, content, Provenance(provenance), origin, observed)
+        observation = source.observation(number)
+        return Registration(
+            key=source.key,
+            provenance=class_at(observation, runtime.policy, now, about_now=True),
+            acquired=source.acquired,
+            fresh_until=fresh_until(observation, runtime.policy),
+            partial=source.document.partial_because,
+            tables=describe_tables(source),
+        )
+
+    return await run_sync(store)
+
+
+def _observed(text: str, now: datetime) -> datetime:
+    try:
+        written = datetime.fromisoformat(text.strip().upper())
+        observed = (written if written.tzinfo else written.replace(tzinfo=now.tzinfo)).astimezone(now.tzinfo)
+    except (ValueError, OverflowError) as error:
+        raise InvalidInput(
+            f"`observed_at` is not an ISO 8601 time: `{text[:80]}`; write it like 2026-03-10T14:02:00Z"
+        ) from error
+    if observed > now + timedelta(seconds=limits.CLOCK_SKEW_SECONDS):
+        raise InvalidInput(
+            f"`observed_at` is in the future: it is now {now.isoformat(timespec='seconds')}; give the zone, or leave it out"
+        )
+    return min(observed, now)

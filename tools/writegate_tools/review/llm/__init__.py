@@ -1,0 +1,1 @@
+"""Review by a language model, through pydantic-ai or through a program."""

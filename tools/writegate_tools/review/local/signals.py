@@ -1,0 +1,65 @@
+"""The model's scores and the soft signals that code finds, as the combiner's inputs. None is a proof by itself."""
+
+import math
+
+import numpy as np
+
+from writegate_policies import Kind
+from writegate_tools.language.moments import Moment
+from writegate_tools.language.quantities import Agreement, Quantity
+from writegate_tools.language.values import Name
+from writegate_tools.language.words import NEGATION
+from writegate_tools.matching import Match, Need
+from writegate_tools.matching.counting import SUPERLATIVE
+from writegate_tools.review.local.model import Scores
+
+
+def in_no_source(match: Match) -> list[Need]:
+    return [need for need in match.unmet if not any(need.written_in(source) for source in match.sources)]
+
+
+def signals(match: Match, scores: Scores) -> dict[str, float]:
+    needs, claim = match.needs, match.claim
+    entailment, neutral, contradiction = scores
+    odds = entailment - float(np.logaddexp(neutral, contradiction))
+    best = match.covering[0] if match.covering else None
+    # An absence names what the sources lack, so a missing word does not count against it.
+    unmet, novel = ([], []) if needs.negated else (match.unmet, in_no_source(match))
+    values = [need for need in needs.values if not need.is_small and need not in match.explained]
+    apart = [need for need in values if best and not best.covers(need) and need not in match.unmet]
+    neighbours = [
+        hit for hit in match.needed[1:] if best and hit.source is best.source and hit.record.group == best.record.group
+    ]
+    prose = bool(best and best.record.is_text and len(str(best.record)) > 80 and not best.record.group)
+
+    def missing(kind: type, small: bool = False) -> bool:
+        return any(isinstance(need.value, kind) and need.is_small == small for need in unmet)
+
+    found = {
+        "model": odds,
+        "model_doubts": min(odds, 0),
+        "model_contradiction": float(np.clip(contradiction - neutral, -3, 3)),
+        "name_missing": missing(Name),
+        "time_missing": missing(Moment),
+        "number_missing": missing(Quantity),
+        "small_number_missing": missing(Quantity, small=True),
+        "coverage": 1.0 if needs.negated else match.coverage,
+        "words_in_no_source": math.log1p(sum(need.value is None for need in novel)),
+        "values_in_one_record": len(values) > 1 and not apart and not any(need in match.unmet for need in values),
+        "values_from_other_rows": bool(apart and neighbours),
+        "value_under_named_field": bool(best and best.bound),
+        "unit_assumed": any(how is Agreement.LOOSE for hit in match.needed for how, _ in hit.met.values()),
+        "worked_out": any(working.explains for working in match.workings),
+        "negated": needs.negated,
+        "negation_differs": bool(best and needs.negated != bool(NEGATION.search(str(best.record)))),
+        "sweeping": needs.universal or needs.exclusive,
+        "ranking": bool(SUPERLATIVE.search(needs.wording)),
+        "cause": claim.kind is Kind.ROOT_CAUSE,
+        "action": claim.kind is Kind.ACTION,
+        "step": claim.kind is Kind.RECOMMENDATION,
+        "source_failed": bool(best and best.source.document.exit_status),
+        "leans_on_context": bool(claim.context),
+        "prose": prose,
+        "length": math.log1p(len(needs.all)),
+    }
+    return {name: float(value) for name, value in found.items()}

@@ -1,0 +1,63 @@
+"""What the three tools work with: a ledger, a policy and reviewers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+
+from writegate_policies import PACKS, Policy, PolicyError, load_pack, parse_policy
+from writegate_tools import limits
+from writegate_tools.errors import InvalidInput
+from writegate_tools.files import read_text
+from writegate_tools.ledger import Ledger, default_path
+from writegate_tools.review import Reviewer, ReviewerOptions, make_reviewer
+
+
+@dataclass(frozen=True)
+class Settings:
+    db: Path = field(default_factory=default_path)
+    policy: str = "default"
+    reviewer: str = "local"
+    model_dir: Path | None = None
+    thresholds: Path | None = None
+    deadline: float = limits.VERIFICATION_SECONDS
+
+
+def load_policy(pack_or_file: str) -> Policy:
+    if pack_or_file in PACKS:
+        return load_pack(pack_or_file)
+    path = Path(pack_or_file).expanduser()
+    if not path.exists():
+        raise InvalidInput(
+            f"the policy `{pack_or_file}` is neither a file nor a pack; the packs are {', '.join(PACKS)}"
+        )
+    try:
+        return parse_policy(read_text(path), path.stem)
+    except PolicyError as error:
+        raise InvalidInput(f"the policy `{path}` cannot be used: {error}") from error
+
+
+class Runtime:
+    def __init__(self, settings: Settings, clock: Callable[[], datetime] = lambda: datetime.now(UTC)) -> None:
+        self.settings, self.clock = settings, clock
+        self.policy = load_policy(settings.policy)
+        self.ledger = Ledger(settings.db.expanduser())
+        options = ReviewerOptions(settings.model_dir, settings.thresholds)
+        names = {level.reviewer or settings.reviewer for level in self.policy.stakes.values()}
+        self.reviewers = {name: make_reviewer(name, self.ledger, options) for name in sorted(names)}
+        beside_policy = Path(settings.policy).expanduser().parent
+        self.pinned = [
+            self.ledger.pin(read_text(beside_policy / name, limits.SOURCE_BYTES), name, clock())
+            for name in self.policy.references
+        ]
+
+    def reviewer_for(self, surface: str) -> Reviewer:
+        return self.reviewers[self.policy.level(surface).reviewer or self.settings.reviewer]
+
+    def require_surface(self, surface: str) -> None:
+        if surface not in self.policy.surfaces:
+            raise InvalidInput(f"unknown surface `{surface[:80]}`; the surfaces are {', '.join(self.policy.surfaces)}")
+
+    def task(self, label: str) -> int:
+        limits.require_within("`task`", label, limits.TASK_BYTES)
+        return self.ledger.task(label, self.clock())
