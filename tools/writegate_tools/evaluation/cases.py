@@ -1,10 +1,11 @@
 """Labelled drafts, one JSON object a line."""
 
+import random
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -13,6 +14,8 @@ from writegate_tools.claims.tags import TAG
 from writegate_tools.errors import InvalidInput
 from writegate_tools.evidence import Source
 from writegate_tools.files import read_text
+
+Line = TypeVar("Line", bound=BaseModel)
 
 
 class CaseSource(BaseModel):
@@ -64,17 +67,27 @@ def load_cases(paths: Iterable[Path]) -> list[Case]:
     return cases
 
 
-def _read(file: Path) -> Iterator[Case]:
-    shared: dict[str, list[CaseSource]] = {}
+def sampled(cases: Sequence[Case], size: int | None) -> list[Case]:
+    """The same cases every time."""
+    return random.Random(0).sample(cases, min(size, len(cases))) if size else list(cases)
+
+
+def read_lines(file: Path, model: type[Line]) -> Iterator[tuple[int, Line]]:
+    """Each JSON line of a file, with its number."""
     for number, line in enumerate(read_text(file).split("\n"), 1):
         if not line.strip():
             continue
         try:
-            case = Case.model_validate_json(line)
+            yield number, model.model_validate_json(line)
         except ValidationError as error:
             problem = error.errors()[0]
             key = ".".join(map(str, problem["loc"]))
             raise InvalidInput(f"`{file}`, line {number}: {key and f'`{key}`: '}{problem['msg']}") from error
+
+
+def _read(file: Path) -> Iterator[Case]:
+    shared: dict[str, list[CaseSource]] = {}
+    for number, case in read_lines(file, Case):
         if "sources" in case.model_fields_set:
             shared[case.scenario] = case.sources
         elif case.scenario not in shared:
