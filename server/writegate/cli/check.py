@@ -1,0 +1,128 @@
+"""`writegate check`."""
+
+from __future__ import annotations
+
+import io
+import shlex
+import sys
+import uuid
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from writegate.cli.options import json_option, option, with_settings
+from writegate.cli.status import Status
+from writegate.cli.terminal import say, say_json
+from writegate_tools import limits
+from writegate_tools.errors import InvalidInput
+from writegate_tools.files import read_text
+
+if TYPE_CHECKING:
+    from writegate_tools.results import Verification
+    from writegate_tools.runtime import Runtime, Settings
+
+
+class _SourceList(click.types.StringParamType):
+    def split_envvar_value(self, rv: str) -> Sequence[str]:
+        """Quotes keep a path with spaces whole, and a backslash stays a separator of folders."""
+        try:
+            return shlex.split(rv.replace("\\", "\\\\"))
+        except ValueError as error:
+            raise InvalidInput(f"WRITEGATE_SOURCE cannot be read: {error}") from error
+
+
+@click.command()
+@click.argument("draft", default="-")
+@option("--surface", required=True, metavar="NAME", help="Where the draft is to go, such as ticket or runbook.")
+@option(
+    "--source",
+    "sources",
+    type=_SourceList(),
+    multiple=True,
+    metavar="CLASS:FILE",
+    help="A file of evidence that is live, reference, recorded or memory. Repeat it for each file.",
+)
+@option("--task", metavar="LABEL", help="Also use, and add to, this task's sources. By default the task is a new one.")
+@json_option
+@with_settings
+def check(
+    settings: Settings, draft: str, surface: str, sources: tuple[str, ...], task: str | None, as_json: bool
+) -> None:
+    """Check a draft against its sources.
+
+    DRAFT is a file; without one, or with -, standard input is read. The exit status is 0 for allow, 1 for block,
+    2 for a wrong call and 3 for unverified.
+    """
+    import anyio
+
+    from writegate.cli.verdicts import decision_view, origins_in
+    from writegate_tools.runtime import Runtime
+
+    # A wrong call is refused before anything is downloaded or stored.
+    runtime = Runtime(settings)
+    runtime.require_surface(surface)
+    task = f"check-{uuid.uuid4().hex[:12]}" if task is None else task
+    limits.require_within("`--task`", task, limits.TASK_BYTES)
+    evidence = [_read_source(source) for source in sources]
+    text = _read_draft(draft)
+
+    result = anyio.run(_verify, runtime, text, surface, evidence, task)
+    if as_json:
+        say_json(result.model_dump(mode="json"))
+    else:
+        say(decision_view(text, result, origins_in(runtime.ledger, result)))
+    sys.exit(Status[result.decision.name])
+
+
+async def _verify(
+    runtime: Runtime, text: str, surface: str, evidence: Sequence[tuple[str, str, str]], task: str
+) -> Verification:
+    from writegate.cli.waiting import load_reviewer
+    from writegate_tools.register_source import register_source
+    from writegate_tools.verify_write import verify_write
+
+    # Loaded first, so that live sources do not go stale during a download.
+    await load_reviewer(runtime, surface)
+    for content, provenance, path in evidence:
+        try:
+            await register_source(runtime, content, provenance, path, task=task)
+        except InvalidInput as error:
+            raise InvalidInput(f"`{path}`: {error}") from error
+    return await verify_write(runtime, text, surface, task)
+
+
+def _read_source(source: str) -> tuple[str, str, str]:
+    from writegate_tools.register_source import CLASSES
+
+    provenance, _, path = source.partition(":")
+    if provenance not in CLASSES or not path:
+        raise InvalidInput(f"`--source {source}` is not CLASS:FILE; the classes are {', '.join(CLASSES)}")
+    content = read_text(Path(path).expanduser(), limits.SOURCE_BYTES)
+    limits.require_within(f"the source `{path}`", content, limits.SOURCE_BYTES)
+    return content, provenance, path
+
+
+def _read_draft(draft: str) -> str:
+    text = _read_standard_input() if draft == "-" else read_text(Path(draft), limits.DRAFT_BYTES)
+    limits.require_within("the draft", text, limits.DRAFT_BYTES)
+    if not text.strip():
+        raise InvalidInput("the draft is empty")
+    return text
+
+
+def _read_standard_input() -> str:
+    if sys.stdin is None:
+        raise InvalidInput("standard input is closed; name a file as the draft")
+    if sys.stdin.isatty():
+        click.echo("Type the draft and end it with Ctrl-D, or name a file instead.", err=True)
+    # Room for a byte-order mark and CRLF; the text itself is held to the limit afterwards.
+    room = 2 * limits.DRAFT_BYTES + 3
+    data = sys.stdin.buffer.read(room + 1)
+    if len(data) > room:
+        raise InvalidInput(f"the draft is over the limit of {limits.described(limits.DRAFT_BYTES)}")
+    try:
+        return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
+    except UnicodeDecodeError as error:
+        raise InvalidInput(f"standard input is not UTF-8 text (byte {error.start}); send it as UTF-8") from error

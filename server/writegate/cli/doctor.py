@@ -1,0 +1,45 @@
+"""`writegate doctor`."""
+
+from __future__ import annotations
+
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+from writegate.cli.options import with_settings
+from writegate.cli.terminal import grid, say, text
+
+if TYPE_CHECKING:
+    from writegate_tools.runtime import Settings
+
+_STYLES = {"ok": "green", "note": "yellow", "FAIL": "bold red"}
+
+
+@click.command()
+@with_settings
+def doctor(settings: Settings) -> None:
+    """Test your set-up on known true and false drafts.
+
+    It exits 1, and says what to repair, if the ledger or the policy cannot be used or a reviewer cannot tell the
+    drafts apart. Nothing is added to your ledger.
+    """
+    import anyio
+
+    from writegate.cli.diagnosis import diagnose
+
+    async def report() -> bool:
+        healthy = True
+        async for finding in diagnose(settings):
+            rows = grid()
+            rows.add_row(text(f"{finding.status:4}", _STYLES[finding.status]), text(finding.message))
+            if finding.repair:
+                rows.add_row("", text(f"repair: {finding.repair}", "bold"))
+            say(rows)
+            healthy &= finding.status != "FAIL"
+        return healthy
+
+    if not anyio.run(report):
+        say("", "Do not rely on this set-up until it is repaired.")
+        sys.exit(1)
+    say("", "This set-up tells the true drafts from the false ones.")

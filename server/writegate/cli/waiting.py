@@ -1,0 +1,39 @@
+"""Loading a reviewer before a verification's deadline starts, since a first download can take minutes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from writegate_tools.inquiry import Inquiry
+from writegate_tools.review import ReviewerError
+from writegate_tools.review.reviewer import Deliver
+from writegate_tools.runtime import Runtime
+
+
+@dataclass(frozen=True)
+class _Unavailable:
+    """Stands in for a reviewer that did not load. A second try could run out of time, which would hide the cause."""
+
+    name: str
+    repair: str
+    cause: str
+
+    def start(self) -> None:
+        """There is nothing to load."""
+
+    async def ready(self) -> None:
+        raise ReviewerError(self.cause)
+
+    async def review(self, inquiries: Sequence[Inquiry], deliver: Deliver) -> None:
+        raise ReviewerError(self.cause)
+
+
+async def load_reviewer(runtime: Runtime, surface: str) -> str | None:
+    """Returns the cause of a failure. The gate still runs after one, and what it leaves open is `unverified`."""
+    reviewer = runtime.reviewer_for(surface)
+    try:
+        await reviewer.ready()
+    except ReviewerError as error:
+        unavailable = _Unavailable(reviewer.name, reviewer.repair, str(error))
+        runtime.reviewers |= {name: unavailable for name, other in runtime.reviewers.items() if other is reviewer}
+        return unavailable.cause
+    return None

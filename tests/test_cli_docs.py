@@ -1,0 +1,34 @@
+"""The reference keeps up with the commands."""
+
+import re
+from pathlib import Path
+
+import click
+import pytest
+
+from writegate.cli import main
+
+DOCS = Path(__file__).parents[1] / "docs"
+CONTEXT = click.Context(main)
+COMMANDS = main.list_commands(CONTEXT)
+DESCRIBED_ELSEWHERE = {"eval": "measuring.md", "calibrate": "measuring.md"}
+
+
+def options_of(name):
+    return [parameter for parameter in main.get_command(CONTEXT, name).params if isinstance(parameter, click.Option)]
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_command_and_option_is_in_the_docs(name):
+    pages = (DOCS / "command-line.md").read_text(encoding="utf-8")
+    assert f"`writegate {name}`" in pages
+    if name in DESCRIBED_ELSEWHERE:
+        pages += (DOCS / DESCRIBED_ELSEWHERE[name]).read_text(encoding="utf-8")
+    assert {flag for option in options_of(name) for flag in option.opts} <= set(re.findall(r"--[a-z-]+", pages))
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_command_takes_a_ledger_and_every_option_has_a_variable(name):
+    variables = {option.opts[0]: option.envvar for option in options_of(name)}
+    assert "--db" in variables
+    assert variables == {flag: "WRITEGATE_" + flag[2:].upper().replace("-", "_") for flag in variables}
