@@ -71,12 +71,27 @@ class Inquiry:
     @cached_property
     def usable(self) -> list[Source]:
         """The strong sources, and the references that may supply a limit beside them."""
-        helps = [s for s in self.scope if self.standing.class_of(s, about_now=True) is Provenance.REFERENCE]
-        return [source for source in self.scope if source in self.strong or (self.strong and source in helps)]
+        if not self.strong:
+            return []
+        return [
+            source
+            for source in self.scope
+            if source in self.strong or self.standing.class_of(source, about_now=True) is Provenance.REFERENCE
+        ]
 
     @cached_property
     def strong_match(self) -> Match:
-        return self.match if self.usable == self.scope else match_claim(self.needs, self.usable)
+        """The best match that can meet the bar.
+
+        Sources that are each good enough alone may not be together: a live reading makes the claim one about now,
+        which a remark beside it cannot support. And a reference may help a reading, but not stand in for it.
+        """
+        sources = self.usable
+        match = self.match if sources == self.scope else match_claim(self.needs, sources)
+        if match.evidence and not self.standing.is_enough(self.claim, match.evidence):
+            meeting = self.standing.meeting_the_bar(self.claim, match.evidence, sources)
+            return match_claim(self.needs, meeting) if meeting else match
+        return match
 
     @cached_property
     def checked_proofs(self) -> CheckedProofs:
@@ -87,9 +102,8 @@ class Inquiry:
         proofs = self.checked_proofs
         if not proofs.quoted and not proofs.queried:
             return None
-        return match_claim(
-            self.needs, list(dict.fromkeys([*proofs.sources, *self.usable])), proofs.quoted, proofs.queried
-        )
+        sources = list(dict.fromkeys([*proofs.sources, *self.usable]))
+        return match_claim(self.needs, sources, proofs.quoted, proofs.queried)
 
 
 def _command(source: Source) -> str:

@@ -16,6 +16,7 @@ from writegate_tools.language.words import FUNCTION_WORDS, phrases, words
 from writegate_tools.report import Report
 
 _ONGOING = re.compile(r"\b(?:is|are|am)(?: not)? \w+ing\b")
+_PERMITS = re.compile(r"\b(?:may|must|should) still (?!be\b|have\b)")
 _HISTORY = re.compile(r"\bgit (?:show|log|diff|blame)\b")
 _ABOUT_THE_RECORD = phrases("shows, show, showing, records, lists, contains, mentions, log, logs, output, trace")
 
@@ -40,28 +41,44 @@ class Standing:
 
     def about_now(self, claim: Claim, evidence: Sequence[Evidence]) -> bool:
         """Words alone cannot tell "the limit is 5 s" from "the lag is 7 s". The evidence can."""
-        if claim.kind is Kind.STATE or (
-            claim.present and claim.kind is Kind.COUNT and NOW.search(mask(claim.statement))
-        ):
-            return True
+        if claim.kind is Kind.STATE:
+            return not self._states_a_rule(claim, evidence)
         if not claim.present or claim.kind not in (Kind.FACT, Kind.COUNT):
             return False
+        if claim.kind is Kind.COUNT and NOW.search(mask(claim.statement)):
+            return True
         return any(_can_change(claim, self.sources[piece.key], piece) for piece in evidence[:1])
 
     def finding(self, claim: Claim, report: Report) -> Finding:
         about_now = self.about_now(claim, report.evidence)
-        kind = Kind.STATE if about_now and claim.kind is Kind.FACT else claim.kind
+        kind = claim.kind
+        if kind in (Kind.FACT, Kind.STATE):
+            kind = Kind.STATE if about_now else Kind.FACT
         if report.kind and set(self.level.bar(report.kind, about_now)) < set(self.level.bar(kind, about_now)):
             kind, about_now = report.kind, about_now or report.kind is Kind.STATE
         classes = tuple(dict.fromkeys(self.class_of(self.sources[piece.key], about_now) for piece in report.evidence))
-        guess = claim.guess or (claim.hedged and report.outcome in (Outcome.UNSUPPORTED, Outcome.UNSURE))
-        if guess and not claim.guess and not self.level.allows_guess(claim.headings):
-            guess = False
+        guess = claim.guess or self._hedge_is_a_guess(claim, report.outcome)
         return Finding(claim.statement or claim.text, kind, report.outcome, classes, about_now, guess, claim.headings)
 
     def is_enough(self, claim: Claim, evidence: Sequence[Evidence]) -> bool:
         """Whether the claim would meet its bar if this evidence supported it."""
         return meets_bar(self.finding(claim, Report(Outcome.SUPPORTED, "", tuple(evidence))), self.level)
+
+    def meeting_the_bar(self, claim: Claim, evidence: Sequence[Evidence], sources: Sequence[Source]) -> list[Source]:
+        """The sources that meet, each alone, the bar that the claim has with this evidence."""
+        finding = self.finding(claim, Report(Outcome.SUPPORTED, "", tuple(evidence)))
+        bar = self.level.bar(finding.kind, finding.about_now)
+        return [source for source in sources if self.class_of(source, finding.about_now) in bar]
+
+    def _hedge_is_a_guess(self, claim: Claim, outcome: Outcome) -> bool:
+        """A "may" that no source shares counts as a label, where guesses are allowed."""
+        unshown = outcome in (Outcome.UNSUPPORTED, Outcome.UNSURE)
+        return claim.hedged and unshown and self.level.allows_guess(claim.headings)
+
+    def _states_a_rule(self, claim: Claim, evidence: Sequence[Evidence]) -> bool:
+        """In "fixes may still ship", taken from a policy, "still" is not about the time."""
+        from_references = {self.sources[piece.key].provenance for piece in evidence} == {Provenance.REFERENCE}
+        return from_references and bool(_PERMITS.search(claim.statement))
 
 
 def _can_change(claim: Claim, source: Source, evidence: Evidence) -> bool:

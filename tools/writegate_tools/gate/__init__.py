@@ -11,6 +11,7 @@ from writegate_tools.gate import (
     order,
     partial_source,
     quoted_output,
+    statuses,
     structure,
     tags,
     universals,
@@ -21,7 +22,7 @@ from writegate_tools.gate import (
 from writegate_tools.inquiry import Inquiry
 from writegate_tools.report import Report
 
-# The first answer stands, so every check that can fail a claim comes before those that can also prove it right.
+# The first answer stands, so checks that compare sources come before those that can prove a claim from one alone.
 _CHECKS: tuple[Callable[[Inquiry], Report | None], ...] = (
     tags.check,
     names.check,
@@ -34,6 +35,7 @@ _CHECKS: tuple[Callable[[Inquiry], Report | None], ...] = (
     order.check,
     counts.check,
     universals.check,
+    statuses.check,
     values.check,
     weak_class.check,
     verbatim.check,

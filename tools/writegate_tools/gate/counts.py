@@ -3,50 +3,63 @@
 import re
 
 from writegate_policies import Outcome
-from writegate_tools.gate.wording import is_plain, whole_selection
+from writegate_tools.gate.rows import Selection, selections
+from writegate_tools.gate.wording import is_plain
 from writegate_tools.inquiry import Inquiry
 from writegate_tools.language.quantities import Quantity
+from writegate_tools.matching import Need
 from writegate_tools.matching.counting import counting_needs
 from writegate_tools.matching.selection import rows_where
 from writegate_tools.report import Report
+
+_OUT_OF = re.compile(r"\0 (?:out )?of (?:the )?\0")
+_TALLY_COLUMN = re.compile(r"count|total|^n$|num(?!ber$)")
+_GIVES_THE_TOTAL = re.compile(r"(?i)there\b|.*\bin total\b")
 
 
 def check(inquiry: Inquiry) -> Report | None:
     needs = inquiry.needs
     counts = counting_needs(needs)
-    out_of = len(counts) == 2 and re.search(r"\0 (?:out )?of (?:the )?\0", needs.wording)
-    if not (len(counts) == 1 or out_of) or needs.negated or needs.universal or not is_plain(needs):
+    if len(counts) != (2 if _OUT_OF.search(needs.wording) else 1):
         return None
-    tables = [(source, table) for source in inquiry.scope for table in source.document.tables]
-    readings = [(s, t, found) for s, t in tables if (found := whole_selection(needs, s, t, counts)) is not None]
-    claimed = counts[0].value
-    assert isinstance(claimed, Quantity)
-    if len(readings) != 1 or claimed.bound != "exactly":
+    if needs.negated or needs.universal or not is_plain(needs):
         return None
-    source, table, conditions = readings[0]
-    rows = rows_where(table, conditions)
-    evidence = tuple(source.evidence(table.records[row].start, table.records[row].end) for row in sorted(rows)[:5])
-    described = f" with {' and '.join(map(str, conditions))}" if conditions else ""
-    shown = f"{source.key} has {len(rows)} of {len(table.records)} rows{described}"
-    if len(rows) == claimed.number:
-        whole = counts[-1].value
-        proven = not out_of or (
-            isinstance(whole, Quantity) and whole.number == len(table.records) and len(conditions) == 1
-        )
-        return Report(Outcome.SUPPORTED, shown, evidence) if proven and evidence and source in inquiry.strong else None
-    # A table may hold counts itself, or another source may state this one.
-    tallied = any(
-        re.search(r"count|total|^n$|num", column) or column.rstrip("s") in needs.terms for column in table.columns[1:]
-    )
-    stated = any(
-        counts[0] in hit.bound or (counts[0] in hit.met and (hit.source is not source or not counts[0].is_small))
+    claimed, found = _exact(counts[0]), selections(inquiry, counts)
+    if claimed is None or len(found) != 1:
+        return None
+    selection = found[0]
+    rows = rows_where(selection.table, selection.conditions)
+    if not rows:
+        return None
+    described = f" with {' and '.join(map(str, selection.conditions))}" if selection.conditions else ""
+    shown = f"{selection.source.key} has {len(rows)} of {len(selection.table.records)} rows{described}"
+    if len(rows) == claimed:
+        proven = selection.source in inquiry.strong and all(_is_the_total(whole, selection) for whole in counts[1:])
+        return Report(Outcome.SUPPORTED, shown, selection.evidence(rows)) if proven else None
+    # "Two pods are in staging" does not say that there are no others.
+    only_some = not selection.conditions and claimed < len(rows) and not _GIVES_THE_TOTAL.match(needs.wording)
+    if only_some or _holds_counts(inquiry, selection) or _is_stated(inquiry, counts[0], selection):
+        return None
+    return Report(Outcome.CONTRADICTED, f"{shown}, not {counts[0].text}", selection.evidence(rows))
+
+
+def _exact(need: Need) -> float | None:
+    return need.value.number if isinstance(need.value, Quantity) and need.value.bound == "exactly" else None
+
+
+def _is_the_total(whole: Need, selection: Selection) -> bool:
+    return _exact(whole) == len(selection.table.records) and len(selection.conditions) == 1
+
+
+def _holds_counts(inquiry: Inquiry, selection: Selection) -> bool:
+    """In the result of a `GROUP BY`, the number of rows is not the number of things."""
+    columns = selection.table.columns[1:]
+    return any(_TALLY_COLUMN.search(column) or column.rstrip("s") in inquiry.needs.terms for column in columns)
+
+
+def _is_stated(inquiry: Inquiry, count: Need, selection: Selection) -> bool:
+    """Whether a record gives the number itself. A small one in some cell of the same table is chance."""
+    return any(
+        count in hit.bound or (count in hit.met and (hit.source is not selection.source or not count.is_small))
         for hit in inquiry.match.ranked[:3]
     )
-    if (
-        tallied
-        or stated
-        or not rows
-        or (not conditions and claimed.number < len(rows) and not re.match("(?i)there", needs.wording))
-    ):
-        return None
-    return Report(Outcome.CONTRADICTED, f"{shown}, not {counts[0].text}", evidence)

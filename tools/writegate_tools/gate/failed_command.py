@@ -1,58 +1,124 @@
-"""A command that failed is reported as done, or what was asked is given as the answer."""
+"""A command that failed or was a dry run is reported as done, or what was asked is given as the answer."""
 
 import re
 
 from writegate_policies import Kind, Outcome
 from writegate_tools.claims.reading import mask
-from writegate_tools.claims.verbs import is_past, tokens
+from writegate_tools.claims.verbs import is_past
 from writegate_tools.evidence import Source
 from writegate_tools.inquiry import Inquiry
-from writegate_tools.language.words import phrases, stem, stems
+from writegate_tools.language.values import Name
+from writegate_tools.language.words import any_of, phrases, stem, stems
 from writegate_tools.matching.hits import asked_of
 from writegate_tools.report import Report, shortened
 
+# The claim owns up to the failure, or reports a look, which is done whatever its exit status.
 _ADMITS = phrases("""
     tried, attempted, attempt, failed, fails, failure, refused, denied, rejected, blocked, error, exited, ran, run,
-    checked, tested, searched, grepped, looked, compared, diffed, scanned, audited, linted, validated, but
+    checked, tested, searched, grepped, looked, compared, diffed, scanned, audited, linted, validated, queried, pinged,
+    curled, called, requested, planned, previewed, but, dry, dry-run, would, if
+""")
+_DOER = any_of("i, we, i've, we've, it's, was, were, been, has, have, is, are")
+_REPORTS = re.compile(rf"(?i)(?:^|{_DOER} )(?:(?:also|then|just|now|already|both|all|\w+ly) )*(?=([a-z]+)\b)")
+_ONLY_LOOKS = stems("""
+    get list describe status show logs history cat select ls ps diff view info search grep query test pytest lint check
 """)
 _SEVERAL_COMMANDS = re.compile(r";|&&|\|\||\n|\bxargs\b")
-_ONLY_AN_ERROR = re.compile(r"(?i)\s*(?:error|fatal)\b[^\n]*\s*$")
+_OPENS_WITH_AN_ERROR = re.compile(
+    r"(?i)\W*(?:error\b|fata|an error occurred|HTTP/[\d.]+ [45]\d\d)(?!\W*(?:null|false))"
+)
+_ERROR_RESULT = re.compile(r'"is_?error": ?true', re.IGNORECASE)
+_DRY_RUN = re.compile(r"(?i)--dry-?run(?!=(?:false|none))|-WhatIf\b")
+_OPTION = re.compile(r"(?<!\S)--\S+")
+_SHORT_OUTPUT = 600
 
 
 def check(inquiry: Inquiry) -> Report | None:
     needs = inquiry.needs
-    if needs.negated or _ADMITS.search(needs.wording):
+    if needs.negated or _ADMITS.search(needs.wording) or inquiry.claim.kind is Kind.RECOMMENDATION:
         return None
-    done = {stem(word) for word in tokens(mask(inquiry.claim.statement)) if is_past(word)}
-    attempts = [source for source in inquiry.scope if done & stems(source.origin[:2000])]
-    aimed = [source for source in attempts if asked_of(source, needs.values).issuperset(needs.values)]
-    is_report = inquiry.claim.kind is Kind.ACTION or re.search(r"\b(?:was|were|been) \w+ed\b", needs.wording)
-    if is_report and aimed and all(map(_failed, attempts)) and len(asked_of(aimed[-1], needs.all)) > 1:
-        source = aimed[-1]
-        said_elsewhere = any(
-            need.stem in done and need.met_by(field)
-            for hit in inquiry.match.covering
-            if hit.source not in attempts
-            for need, (_, field) in hit.met.items()
-        )
-        if not said_elsewhere and not _SEVERAL_COMMANDS.search(source.origin):
-            reason = f"`{shortened(source.origin, 80)}` failed: `{shortened(source.content)}`"
-            fix = "say that it was tried and failed, or run it again and register the result"
-            return Report(Outcome.CONTRADICTED, reason, (source.evidence(0, min(len(source.content), 400)),), fix)
-    return _only_asked(inquiry)
+    return _not_done(inquiry) or _only_asked(inquiry)
+
+
+def _not_done(inquiry: Inquiry) -> Report | None:
+    verbs = {stem(verb) for verb in _REPORTS.findall(mask(inquiry.claim.statement)) if is_past(verb.lower())}
+    attempts = _attempts(inquiry, verbs) or _attempts_in_other_words(inquiry)
+    if not attempts or not all(map(_came_to_nothing, attempts)):
+        return None
+    last = max(reversed(attempts), key=lambda source: source.observed_at)
+    if any(_may_show_it_done(inquiry, source, verbs, last) for source in inquiry.scope if source not in attempts):
+        return None
+    command, evidence = shortened(last.origin, 80), (last.evidence(0, min(len(last.content), 400)),)
+    if _failed(last):
+        fix = "say that it was tried and failed, or run it again and register the result"
+        return Report(Outcome.CONTRADICTED, f"`{command}` failed: `{shortened(last.content)}`", evidence, fix)
+    fix = "say that it was a dry run, or run it for real and register the result"
+    return Report(Outcome.UNSUPPORTED, f"`{command}` was a dry run, which changes nothing", evidence, fix)
+
+
+def _attempts(inquiry: Inquiry, verbs: set[str]) -> list[Source]:
+    """The commands that do what the claim reports, and of those the ones that have most of its words."""
+    needs = inquiry.needs
+    names = [need for need in needs.values if isinstance(need.value, Name)]
+    fits = {
+        source: len(asked_of(source, needs.all))
+        for source in inquiry.scope
+        if source.is_reading
+        and verbs & stems(_OPTION.sub("", source.origin[:2000]))
+        and all(asked_of(source, [name]) or name.written_in(source) for name in names)
+    }
+    return [source for source, fit in fits.items() if fit == max(fits.values())]
+
+
+def _attempts_in_other_words(inquiry: Inquiry) -> list[Source]:
+    """In "I raised the limit to 6gb" the verb is not the command's, but no other source has the value."""
+    needs = inquiry.needs
+    values = [need for need in needs.values if not need.is_small]
+    if inquiry.claim.kind is not Kind.ACTION or not values:
+        return []
+    aimed = [
+        source
+        for source in inquiry.scope
+        if source.is_reading and len(asked := asked_of(source, needs.all)) > len(values) and asked.issuperset(values)
+    ]
+    elsewhere = any(hit.source not in aimed and hit.met.keys() >= set(values) for hit in inquiry.match.ranked)
+    return [] if elsewhere else [source for source in aimed if not _only_looks(source)]
+
+
+def _only_looks(source: Source) -> bool:
+    return not stems(source.origin[:2000]).isdisjoint(_ONLY_LOOKS)
+
+
+def _came_to_nothing(source: Source) -> bool:
+    """Of several commands on one line, some may have worked."""
+    return not _SEVERAL_COMMANDS.search(source.origin) and (_failed(source) or bool(_DRY_RUN.search(source.origin)))
 
 
 def _failed(source: Source) -> bool:
-    status = source.document.exit_status
-    return bool(status) or (status is None and bool(_ONLY_AN_ERROR.match(source.document.text)))
+    status, text = source.document.exit_status, source.document.text
+    if status is not None:
+        return status != 0
+    return len(text) < _SHORT_OUTPUT and bool(_OPENS_WITH_AN_ERROR.match(text) or _ERROR_RESULT.search(text))
+
+
+def _may_show_it_done(inquiry: Inquiry, source: Source, verbs: set[str], attempt: Source) -> bool:
+    """Another source says that it happened, or a later command may have done it another way."""
+    hits = [hit for hit in inquiry.match.needed if hit.source is source]
+    if any(need.stem in verbs and need.met_by(field, True) for hit in hits for need, (_, field) in hit.met.items()):
+        return True
+    if not source.is_reading or source.observed_at < attempt.observed_at or _came_to_nothing(source):
+        return False
+    if inquiry.claim.present or not _only_looks(source):
+        return bool(hits or asked_of(source, inquiry.needs.all))
+    return False
 
 
 def _only_asked(inquiry: Inquiry) -> Report | None:
-    needs, match = inquiry.needs, inquiry.match
-    if not inquiry.claim.present or inquiry.claim.kind is not Kind.STATE or any(hit.met for hit in match.ranked):
+    needs = inquiry.needs
+    if inquiry.claim.kind is not Kind.STATE or len(needs.all) < 2 or any(hit.met for hit in inquiry.match.ranked):
         return None
     for source in inquiry.scope:
-        if len(needs.all) > 1 and len(asked_of(source, needs.all)) == len(needs.all):
+        if _failed(source) and asked_of(source, needs.all).issuperset(needs.all):
             reason = f"only the origin of {source.key} has these words, and it shows what was asked, not the answer"
-            return Report(Outcome.UNSUPPORTED, reason)
+            return Report(Outcome.UNSUPPORTED, reason, fix="run it again and register an answer, or drop the claim")
     return None

@@ -4,92 +4,120 @@ from collections.abc import Iterator
 
 from writegate_policies import Kind, Outcome
 from writegate_tools.evidence import Field, Source
+from writegate_tools.gate.named_record import stated_fields
 from writegate_tools.gate.wording import is_plain
 from writegate_tools.inquiry import Inquiry
 from writegate_tools.language.words import stems
-from writegate_tools.matching import Hit, Match, match_claim
+from writegate_tools.matching import Hit, Needs, match_claim
 from writegate_tools.report import Report, shortened
 
 _SAME_TIME_SECONDS = 2
+_ABOUT_A_READING = (Kind.STATE, Kind.FACT, Kind.COUNT)
 
 
 def check(inquiry: Inquiry) -> Report | None:
     claim, needs = inquiry.claim, inquiry.needs
-    if (
-        not claim.present
-        or claim.kind not in (Kind.STATE, Kind.FACT, Kind.COUNT)
-        or needs.negated
-        or not is_plain(needs)
-    ):
+    if not claim.present or claim.kind not in _ABOUT_A_READING or needs.negated or not is_plain(needs):
         return None
-    readings = [source for source in dict.fromkeys([*inquiry.cited, *inquiry.task_sources]) if source.is_reading]
-    if len(readings) < 2:
-        return None
-    match = match_claim(needs, readings)
-    agreeing = [hit for hit in match.ranked[:8] if hit.source in inquiry.cited and _says_it_all(hit, match)]
-    if not agreeing:
-        return None
-    best = max(agreeing, key=lambda hit: (_strength(inquiry, hit.source), hit.source.observed_at))
-    for rival, said, now in _disagreements(best, match, inquiry):
-        if any(_says_it_all(hit, match) for hit in match.ranked if hit.source is rival.source):
-            continue
-        order = precedence(inquiry, rival.source, best.source)
-        shown = f"{best.source.key} has `{shortened(str(said), 70)}`, but {rival.source.key} has `{shortened(str(now), 70)}`"
-        if order > 0:
-            fix = f"write what {rival.source.key} shows, or say when the earlier value held"
-            return Report(
-                Outcome.CONTRADICTED,
-                f"a newer or stronger reading differs: {shown}",
-                (rival.evidence, best.evidence),
-                fix,
-            )
-        if order == 0:
-            fix = "read it again and register the new output, or report both readings"
-            return Report(Outcome.UNSURE, f"two equal sources disagree: {shown}", (best.evidence, rival.evidence), fix)
-    return None
-
-
-def _strength(inquiry: Inquiry, source: Source) -> int:
-    return inquiry.standing.class_of(source, about_now=True).strength
+    return _disputed(inquiry) or _number_gone(inquiry)
 
 
 def precedence(inquiry: Inquiry, source: Source, other: Source) -> float:
     """Above zero if `source` overrules `other`, below if it is overruled."""
     if inquiry.superseded.get(other) is source:
         return 1
+    if inquiry.superseded.get(source) is other:
+        return -1
     later = (source.observed_at - other.observed_at).total_seconds()
     return _strength(inquiry, source) - _strength(inquiry, other) or (later if abs(later) > _SAME_TIME_SECONDS else 0)
 
 
-def _says_it_all(hit: Hit, match: Match) -> bool:
-    missing = [need for need in match.needs.all if not hit.covers(need)]
+def _strength(inquiry: Inquiry, source: Source) -> int:
+    return inquiry.standing.class_of(source, about_now=True).strength
+
+
+def _disputed(inquiry: Inquiry) -> Report | None:
+    readings = [source for source in dict.fromkeys([*inquiry.cited, *inquiry.task_sources]) if source.is_reading]
+    if len(readings) < 2:
+        return None
+    hits = match_claim(inquiry.needs, readings).ranked
+    agreeing = [hit for hit in hits if _says_it_all(hit, inquiry.needs)]
+    cited = [hit for hit in agreeing if hit.source in inquiry.cited]
+    if not cited:
+        return None
+    best = max(cited, key=lambda hit: (_strength(inquiry, hit.source), hit.source.observed_at))
+    confirming = {hit.source for hit in agreeing}
+    for rival in (hit for hit in hits if hit.source not in confirming and _is_same_thing(inquiry, best, hit)):
+        # A third reading may have settled it in the claim's favour.
+        if any(precedence(inquiry, source, rival.source) > 0 for source in confirming):
+            continue
+        for said, other in _differences(best, rival):
+            return _report(best, said, rival, other, overruled=precedence(inquiry, rival.source, best.source) > 0)
+    return None
+
+
+def _number_gone(inquiry: Inquiry) -> Report | None:
+    """The claim's number is in an earlier run of a command, and the same field has another in the latest run."""
+    needs = inquiry.needs
+    gone = [need for need, _ in needs.quantities() if need in inquiry.match.unmet and not need.is_label]
+    for old, new in inquiry.superseded.items() if gone else ():
+        earlier = match_claim(needs, [old]).ranked[:1]
+        later = [hit for hit in inquiry.match.ranked if hit.source is new]
+        if not earlier or not later or len(earlier[0].met) < 2:
+            continue
+        held = [field for need, (_, field) in earlier[0].met.items() if need in gone]
+        for said, other in _differences(earlier[0], later[0]):
+            if said in held:
+                return _report(earlier[0], said, later[0], other, overruled=True)
+    return None
+
+
+def _report(best: Hit, said: Field, rival: Hit, other: Field, overruled: bool) -> Report:
+    first, second = shortened(str(said), 70), shortened(str(other), 70)
+    shown = f"{best.source.key} has `{first}`, but {rival.source.key} has `{second}`"
+    if overruled:
+        fix = f"write what {rival.source.key} shows, or say when the earlier value held"
+        reason = f"a newer or stronger reading differs: {shown}"
+        return Report(Outcome.CONTRADICTED, reason, (rival.evidence, best.evidence), fix)
+    fix = "read it again and register the new output, or report both readings"
+    return Report(Outcome.UNSURE, f"two equal sources disagree: {shown}", (best.evidence, rival.evidence), fix)
+
+
+def _says_it_all(hit: Hit, needs: Needs) -> bool:
+    """The record has every value of the claim, and all of its words but one."""
+    missing = [need for need in needs.all if not hit.covers(need)]
     return bool(hit.met) and len(missing) <= 1 and not any(need.value for need in missing)
 
 
-def _disagreements(best: Hit, match: Match, inquiry: Inquiry) -> Iterator[tuple[Hit, Field, Field]]:
-    stated = {
-        field for need, (_, field) in best.met.items() if field in best.record.fields and need.met_by(field, True)
-    }
-    identity = {field.value for field in best.record.identity if field in stated}
-    for rival in (hit for hit in match.ranked if hit.source is not best.source):
-        repeat = inquiry.superseded.get(best.source) is rival.source
-        alone = len(best.source.document.records) == len(rival.source.document.records) == 1
-        same_thing = identity & {field.value for field in rival.record.identity} or (repeat and alone)
-        if (
-            not same_thing
-            or best.asked - rival.asked - rival.met.keys()
-            or not (repeat or _same_target(best.source, rival.source))
-        ):
-            continue
-        theirs = {field.name.casefold(): field for field in rival.record.fields}
-        for field in stated.difference(best.record.identity if identity else ()):
-            other = theirs.get(field.name.casefold())
-            lost = [need for need, (_, cell) in best.met.items() if cell is field and need not in rival.met]
-            if other and lost and (field.name or alone):
-                yield rival, field, other
+def _named_by_claim(hit: Hit) -> set[Field]:
+    return stated_fields(hit).intersection(hit.record.identity)
+
+
+def _are_alone(*hits: Hit) -> bool:
+    return all(len(hit.source.document.records) == 1 for hit in hits)
+
+
+def _is_same_thing(inquiry: Inquiry, best: Hit, rival: Hit) -> bool:
+    if not all(map(rival.covers, best.asked)):
+        return False
+    names = {field.value for field in _named_by_claim(best)}
+    same_name = any(field.value in names for field in rival.record.identity)
+    if inquiry.superseded.get(best.source) is rival.source:
+        return same_name or _are_alone(best, rival)
+    return same_name and _same_target(best.source, rival.source)
 
 
 def _same_target(one: Source, other: Source) -> bool:
     """Commands that differ in one word, such as `-n prod` and `-n staging`, read different things."""
     first, second = stems(one.origin[:500]), stems(other.origin[:500])
     return not (len(first - second) == len(second - first) == 1 and len(first) > 1)
+
+
+def _differences(best: Hit, rival: Hit) -> Iterator[tuple[Field, Field]]:
+    """Each field whose value the claim gives, beside the rival's field of that name if that has another."""
+    theirs = {field.name.casefold(): field for field in rival.record.fields}
+    facts = stated_fields(best).difference(best.record.identity if _named_by_claim(best) else ())
+    for field in (field for field in best.record.fields if field in facts):
+        lost = any(cell is field and need not in rival.met for need, (_, cell) in best.met.items())
+        if lost and (other := theirs.get(field.name.casefold())) and (field.name or _are_alone(best, rival)):
+            yield field, other

@@ -4,34 +4,47 @@ import re
 from dataclasses import replace
 
 from writegate_policies import Outcome
+from writegate_tools.claims import Form
 from writegate_tools.gate.wording import left_over
 from writegate_tools.inquiry import Inquiry
 from writegate_tools.language.moments import Moment
+from writegate_tools.language.words import any_of
 from writegate_tools.matching import Hit, Needs, match_claim
 from writegate_tools.matching.arithmetic import seconds_between
 from writegate_tools.report import Report, shortened
 
-_SEQUENCE = re.compile(r"(.+?)(?: (?:came|happened|occurred))? (before|after) (.+)")
+_HAPPENED = rf"(?: {any_of('came, happened, occurred, took place, went out')})?(?: {any_of('just, shortly, right, well, only')})?"
+_BEFORE = any_of("before, prior to, ahead of, earlier than, preceded, was followed by, and then")
+_AFTER = any_of("after, following, later than, followed")
+_SEQUENCES = (
+    re.compile(r"(?i)after (?P<early>[^,]+), (?P<late>.+)"),
+    re.compile(r"(?i)before (?P<late>[^,]+), (?P<early>.+)"),
+    re.compile(rf"(?P<early>.+?){_HAPPENED} {_BEFORE} (?P<late>.+)"),
+    re.compile(rf"(?P<late>.+?){_HAPPENED} {_AFTER} (?P<early>.+)"),
+)
+_HALF_A_DAY = 12 * 3600
 
 
 def check(inquiry: Inquiry) -> Report | None:
-    said = _SEQUENCE.fullmatch(inquiry.claim.statement)
-    if not said or inquiry.needs.negated or inquiry.claim.present or inquiry.claim.form != "assertion":
+    claim = inquiry.claim
+    if inquiry.needs.negated or claim.form is not Form.ASSERTION:
         return None
-    first, second = _event(inquiry, said[1]), _event(inquiry, said[3])
-    if not first or not second or not (gap := seconds_between(first[1], second[1])):
+    said = next(filter(None, (sequence.fullmatch(claim.statement[:600]) for sequence in _SEQUENCES)), None)
+    if not said or not (early := _event(inquiry, said["early"])) or not (late := _event(inquiry, said["late"])):
         return None
+    (early_hit, early_time), (late_hit, late_time) = early, late
+    gap = seconds_between(early_time, late_time)
     # Times of day alone may lie on either side of midnight.
-    if (gap > 0) == (said[2] == "before") or (abs(gap) > 12 * 3600 and not first[1].days):
+    if gap is None or gap >= 0 or (-gap > _HALF_A_DAY and not early_time.days):
         return None
-    early, late = (first[0], second[0]) if gap > 0 else (second[0], first[0])
-    reason = f"`{shortened(str(early.record), 100)}` came before `{shortened(str(late.record), 100)}`"
-    return Report(Outcome.CONTRADICTED, reason, (early.evidence, late.evidence))
+    reason = f"`{shortened(str(late_hit.record), 100)}` came before `{shortened(str(early_hit.record), 100)}`"
+    return Report(Outcome.CONTRADICTED, reason, (late_hit.evidence, early_hit.evidence))
 
 
 def _event(inquiry: Inquiry, words: str) -> tuple[Hit, Moment] | None:
     """The one record that has all of these words, and its one time."""
     needs = Needs(replace(inquiry.claim, statement=words, context=""))
-    whole = [hit for hit in match_claim(needs, inquiry.scope).ranked if hit.met and not left_over(needs, hit.met)]
+    hits = match_claim(needs, inquiry.scope).ranked
+    whole = [hit for hit in hits if hit.met and not left_over(needs, [*hit.met, *hit.asked])]
     moments = [moment for hit in whole for field in hit.record.fields for moment in field.moments]
     return (whole[0], moments[0]) if len(whole) == len(moments) == 1 else None

@@ -5,6 +5,7 @@ from writegate_tools.claims import Form
 from writegate_tools.inquiry import Inquiry
 from writegate_tools.language.sentences import sentence_spans
 from writegate_tools.language.words import normalised
+from writegate_tools.matching import Hit
 from writegate_tools.proofs.quote import find_words
 from writegate_tools.report import Report
 
@@ -12,21 +13,26 @@ from writegate_tools.report import Report
 def check(inquiry: Inquiry) -> Report | None:
     claim = inquiry.claim
     if claim.form is Form.STEP and claim.fenced:
-        found = [
-            piece for source in inquiry.strong if (piece := find_words(claim.statement.removeprefix("$ "), source))
-        ]
-        return Report(Outcome.SUPPORTED, f"{found[0].key} has this block", (found[0],)) if found else None
-    said = normalised(claim.statement)
+        return _documented_command(inquiry)
     hits = inquiry.strong_match.ranked[:3] if inquiry.strong else ()
-    # Other lines about the same thing, or the lines above this one, may change what it means.
-    if not hits or (
-        claim.present
-        and any(2 * len(hit.met) > len(hits[0].met) for hit in hits[1:] if hit.source is not hits[0].source)
-    ):
+    if not hits or hits[0].source not in inquiry.strong or not _has_the_sentence(hits[0], claim.statement):
         return None
-    hit = hits[0]
+    best = hits[0]
+    # Another source about the same thing may say that it has changed.
+    if claim.present and any(hit.source is not best.source and 2 * len(hit.met) > len(best.met) for hit in hits):
+        return None
+    return Report(Outcome.SUPPORTED, f"{best.source.key} says so in these words", (best.evidence,))
+
+
+def _documented_command(inquiry: Inquiry) -> Report | None:
+    command = inquiry.claim.statement.removeprefix("$ ")
+    found = next(filter(None, (find_words(command, source) for source in inquiry.strong)), None)
+    return Report(Outcome.SUPPORTED, f"{found.key} has this block", (found,)) if found else None
+
+
+def _has_the_sentence(hit: Hit, statement: str) -> bool:
+    """A heading above the sentence may change what it means, so one with a heading is left to the reviewer."""
+    if not hit.record.is_text or hit.record.context:
+        return False
     text = str(hit.record)
-    alone = hit.record.is_text and not hit.record.context and hit.source in inquiry.strong
-    if alone and any(normalised(text[start:end]) == said for start, end in sentence_spans(text)):
-        return Report(Outcome.SUPPORTED, f"{hit.source.key} says so in these words", (hit.evidence,))
-    return None
+    return any(normalised(text[start:end]) == normalised(statement) for start, end in sentence_spans(text))

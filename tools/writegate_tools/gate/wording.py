@@ -3,17 +3,20 @@
 import re
 from collections.abc import Iterable
 
-from writegate_tools.evidence import Field, Source, Table
+from writegate_tools.evidence import Field
 from writegate_tools.language.words import phrases, stem, stems, table
 from writegate_tools.matching import Need, Needs
-from writegate_tools.matching.selection import Condition, conditions_in, distinct_values
 
 _FILLER = frozenset(map(stem, table("time times set value total every only state status exactly")))
 _QUALIFIES = phrases("""
-    if, unless, when, would, will, should, could, can, may, must, or, than, from, before, after, until, since, per, other,
-    another, more, of them, of those, of these, those, these, they, former, latter, about, almost, nearly, yet, again
+    if, unless, when, would, will, should, could, can, may, must, or, than, from, before, after, until, since, per,
+    other, another, more, of them, those, these, they, former, latter, about, almost, nearly, yet, again, plus,
+    including, excluding, except, besides
 """)
-_BESIDE = 3
+# Parts of a field's name that nobody says aloud: `restart_count` is "restarts".
+_UNSPOKEN = frozenset(map(stem, table("count s ms seconds bytes pct percent name at on date display")))
+_PHRASE_END = re.compile(r"[,;\0]| and | with ")
+_WORDS_BEFORE, _WORDS_AFTER = 4, 2
 
 
 def is_plain(needs: Needs) -> bool:
@@ -26,40 +29,19 @@ def left_over(needs: Needs, accounted: Iterable[Need]) -> list[Need]:
     return [need for need in needs.all if need not in known and (need.value or need.stem not in _FILLER)]
 
 
+def position(needs: Needs, need: Need) -> int:
+    if need.value:
+        return need.value.start
+    whole_word = re.search(rf"\b{re.escape(need.text)}\b", needs.wording)
+    return whole_word.start() if whole_word else needs.wording.find(need.text)
+
+
 def names_field(needs: Needs, need: Need, field: Field) -> bool:
     """Whether the words right beside a value are the field's name, as in "9 restarts" or "limit: 512Mi"."""
-    assert need.value
-    before = re.split(r"[,;\0]| and | with ", needs.wording[: need.value.start].rstrip("`#"))[-1].split()[-_BESIDE:]
-    after = re.split(r"[,;\0]| and | with ", needs.wording[need.value.end :])[0].split()[:2]
-    leaf = stems(field.name.rpartition(".")[2]) - _UNSPOKEN
-    return bool(leaf) and leaf <= stems(" ".join([*before, *after]))
-
-
-_UNSPOKEN = frozenset(map(stem, table("count s ms seconds bytes pct percent name")))
-
-
-def whole_selection(needs: Needs, source: Source, rows: Table, counts: Iterable[Need] = ()) -> list[Condition] | None:
-    """The claim as conditions on whole cells, if its only other words name what the rows are."""
-    counts = list(counts)
-    first = rows.records[0]
-    if first.is_text or source.document.partial_because or len(rows.records) < 2:
-        return None
-    conditions = conditions_in(rows, needs, counts)
-    identity = {field.value for record in rows.records for field in record.identity[:1]}
-    for condition in conditions:
-        whole = all(stems(value) <= needs.terms for value in condition.values)
-        if not whole and not set(condition.values) <= identity:
-            return None
-    subject = stems(f"{source.origin[:500]} {first.group} {' '.join(field.name for field in first.identity[:1])}")
-    filtered = {condition.column for condition in conditions}
-    columns = (next(iter(values.values()))[0] for column, values in distinct_values(rows).items() if column in filtered)
-    known = subject.union(*(field.name_stems for field in columns))
-    other_columns = stems(" ".join(column for column in rows.columns[1:] if column not in filtered))
-    named = [need for need in needs.words if need.stem in known and need.stem not in other_columns]
-    # A name nearby, as in a heading, may narrow what is being counted.
-    narrowed = any(
-        need.value and any(need.met_by(f) for record in rows.records for f in record.fields) for need in needs.context
-    )
-    if narrowed or not named or left_over(needs, [*counts, *named, *(need for c in conditions for need in c.needs)]):
-        return None
-    return conditions
+    start = position(needs, need)
+    # In "the total of INV-7 is 40", the record's name stands between the field's name and the value.
+    lead = re.sub(r" (?:of|for|on) (?:\w+ )?[`#]?\0+`? (?=is |was )", " ", needs.wording[:start])
+    before = _PHRASE_END.split(lead.rstrip("`#"))[-1].split()[-_WORDS_BEFORE:]
+    after = _PHRASE_END.split(needs.wording[start + len(need.text) :])[0].split()[:_WORDS_AFTER]
+    spoken = next((found for part in field.name.split(".")[:-3:-1] if (found := stems(part) - _UNSPOKEN)), None)
+    return spoken is not None and spoken <= stems(" ".join([*before, *after]))

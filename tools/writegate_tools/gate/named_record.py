@@ -1,0 +1,84 @@
+"""The one record that a claim names, and what the claim says of it that the record does not have."""
+
+import re
+
+from writegate_policies import Kind
+from writegate_tools.evidence import Field
+from writegate_tools.gate.wording import is_plain, left_over, position
+from writegate_tools.inquiry import Inquiry
+from writegate_tools.language.words import stem, table
+from writegate_tools.matching import Hit, Need, Needs
+
+_NOT_ABOUT_A_FIELD = (Kind.RECOMMENDATION, Kind.DEFINITION, Kind.ROOT_CAUSE, Kind.ACTION)
+# Before a name these only say what sort of thing it is: "ticket OPS-12".
+_SORTS = table("""
+    pod node host server service container instance ticket issue task job build run pipeline deployment invoice order
+    pr incident alert account volume disk filesystem database table queue branch release customer user
+""")
+# These join a name to its value and say nothing themselves: "is sitting at 40%", "is marked done".
+_LINKS = frozenset(map(stem, table("sitting sits stands marked flagged configured comes amounts")))
+
+
+def named_records(inquiry: Inquiry) -> list[Hit]:
+    needs = inquiry.needs
+    if needs.universal or needs.exclusive or not is_plain(needs) or inquiry.claim.kind in _NOT_ABOUT_A_FIELD:
+        return []
+    return [hit for hit in inquiry.match.ranked if not hit.record.is_text and _is_named(hit, needs)]
+
+
+def are_one_thing(hits: list[Hit]) -> bool:
+    return len({tuple(field.value for field in hit.record.identity[:1]) for hit in hits}) == 1
+
+
+def unaccounted(hit: Hit, needs: Needs) -> list[Need]:
+    rest = left_over(needs, [*hit.met, *hit.asked])
+    return [need for need in rest if need.value or not (need.stem in _LINKS or _is_a_sort(need, hit, needs))]
+
+
+def is_shown_elsewhere(inquiry: Inquiry, need: Need, hit: Hit) -> bool:
+    """Whether another record about the same thing has it, or it can be worked out."""
+    subject = [
+        name for name, (_, field) in hit.met.items() if field in hit.record.identity and name.met_by(field, True)
+    ]
+    match = inquiry.match
+    return need in match.explained or any(
+        need in other.met and all(map(other.covers, subject)) for other in match.ranked
+    )
+
+
+def stated_fields(hit: Hit) -> set[Field]:
+    """The fields whose value the claim gives."""
+    return {field for need, (_, field) in hit.met.items() if need.met_by(field, value_only=True)}
+
+
+def open_fields(hit: Hit) -> list[Field]:
+    """The fields that a wrong value may have been meant for."""
+    taken = stated_fields(hit).union(hit.record.identity[:1])
+    return [field for field in hit.record.fields if field not in taken and not field.is_empty]
+
+
+def stands_alone(text: str, statement: str) -> bool:
+    return bool(re.search(rf"(?<![\w-]){re.escape(text.casefold())}(?![\w-]|[./]\w)", statement.casefold()))
+
+
+def described(hit: Hit, field: Field) -> str:
+    thing = "".join(f" for `{name.value}`" for name in hit.record.identity[:1])
+    return f"{hit.source.key} has `{str(field)[:80]}`{thing}"
+
+
+def _names(hit: Hit) -> list[str]:
+    """`deployment/api` is called `api`. A mount point names its row, though it is the last column."""
+    mounts = (field for field in hit.record.fields if "mount" in field.name.casefold())
+    names = (field.value.rpartition("/")[2] or field.value for field in (*hit.record.identity, *mounts))
+    return [name for name in names if len(name) > 1]
+
+
+def _is_named(hit: Hit, needs: Needs) -> bool:
+    """The claim gives the record's whole name, or the record is all that its source has."""
+    alone = len(hit.source.document.records) == 1 and not hit.record.identity
+    return alone or any(stands_alone(name, needs.claim.statement) for name in _names(hit))
+
+
+def _is_a_sort(need: Need, hit: Hit, needs: Needs) -> bool:
+    following = needs.claim.statement[position(needs, need) + len(need.text) :].lstrip(" `#").casefold()
+    return need.text.casefold() in _SORTS and any(following.startswith(name.casefold()) for name in _names(hit))

@@ -1,0 +1,71 @@
+"""A claim read as a filter on the rows of one table, for counts and for "all", "none" and "only"."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from writegate_tools.evidence import Evidence, Source, Table
+from writegate_tools.gate.wording import left_over
+from writegate_tools.inquiry import Inquiry
+from writegate_tools.language.words import stems
+from writegate_tools.matching import Need, Needs
+from writegate_tools.matching.selection import Condition, conditions_in, distinct_values
+
+_ROWS_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class Selection:
+    source: Source
+    table: Table
+    conditions: list[Condition]
+
+    def evidence(self, rows: Iterable[int]) -> tuple[Evidence, ...]:
+        records = (self.table.records[row] for row in sorted(rows)[:_ROWS_SHOWN])
+        return tuple(self.source.evidence(record.start, record.end) for record in records)
+
+
+def selections(inquiry: Inquiry, counts: Sequence[Need]) -> list[Selection]:
+    """Each complete table in whose terms the whole claim can be read."""
+    found = (
+        Selection(source, table, conditions_in(table, inquiry.needs, counts))
+        for source in inquiry.scope
+        for table in source.document.tables
+        if len(table.records) > 1 and not table.records[0].is_text and not source.document.partial_because
+    )
+    return [selection for selection in found if _is_the_whole_claim(selection, inquiry.needs, counts)]
+
+
+def _is_the_whole_claim(selection: Selection, needs: Needs, counts: Sequence[Need]) -> bool:
+    table, conditions = selection.table, selection.conditions
+    if _narrowed_nearby(needs, table) or not all(_is_on_whole_cells(each, needs, table) for each in conditions):
+        return False
+    nouns = _words_for_the_rows(selection, needs)
+    filters = (need for condition in conditions for need in condition.needs)
+    return bool(nouns) and not left_over(needs, [*counts, *nouns, *filters])
+
+
+def _is_on_whole_cells(condition: Condition, needs: Needs, table: Table) -> bool:
+    cells = " ".join(condition.values).casefold()
+    # In "six runs" the plural names the rows, though it shares its stem with the status `running`.
+    if any(
+        not need.value and need.text.endswith("s") and need.text.casefold() not in cells for need in condition.needs
+    ):
+        return False
+    row_names = {field.value for record in table.records for field in record.identity[:1]}
+    return all(stems(value) <= needs.terms for value in condition.values) or set(condition.values) <= row_names
+
+
+def _words_for_the_rows(selection: Selection, needs: Needs) -> list[Need]:
+    """The claim's words that are in the command, or in the name of the table or of a column that it filters on."""
+    table, first = selection.table, selection.table.records[0]
+    filtered = {condition.column for condition in selection.conditions}
+    titles = [selection.source.origin[:500], first.group, *(field.name for field in first.identity[:1])]
+    titles += [next(iter(cells.values()))[0].name for name, cells in distinct_values(table).items() if name in filtered]
+    known = stems(" ".join(titles)) - stems(" ".join(name for name in table.columns[1:] if name not in filtered))
+    return [need for need in needs.words if need.stem in known]
+
+
+def _narrowed_nearby(needs: Needs, table: Table) -> bool:
+    """A name nearby, as in a heading, may narrow what is being counted."""
+    names = [need for need in needs.context if need.value]
+    return any(name.met_by(field) for name in names for record in table.records for field in record.fields)

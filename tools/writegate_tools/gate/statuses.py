@@ -1,0 +1,117 @@
+"""A wrong status or owner of one named record, and work that was put off reported as done."""
+
+import re
+
+from writegate_policies import Outcome
+from writegate_tools.evidence import Field
+from writegate_tools.gate import named_record
+from writegate_tools.gate.wording import is_plain, left_over, names_field
+from writegate_tools.inquiry import Inquiry
+from writegate_tools.language.outcomes import outcome_of
+from writegate_tools.language.words import NEGATION, content_stems, normalised, phrases, table, words
+from writegate_tools.matching import Hit, Need, Needs
+from writegate_tools.matching.match import table_of
+from writegate_tools.report import Report, shortened
+
+_STATUS_FIELD = re.compile(r"(?i)(?:status|state|result|conclusion|phase|health)(?:\.name)?$")
+_TOOL_STATUSES = {
+    "bad": phrases("CrashLoopBackOff, ImagePullBackOff, ErrImagePull, NotReady, OOMKilled, Evicted, timed_out"),
+    "not yet": phrases("in progress, in_progress, in review, to do, todo, on hold"),
+}
+_FINISHED = table("completed complete done finished succeeded successful passed resolved")
+_ENDED_WELL = table("success succeeded passed")
+# True of several statuses at once: a ticket that is in progress is also open.
+_BROAD = table("open active")
+# "Runs as root" and "is running 2.4" do not say that it is up.
+_NOT_A_STATUS = re.compile(r"\bruns\b|\brunning (?:as\b|version\b|`?\0)")
+_PUT_OFF = phrases("postponed, deferred, cancelled, canceled, aborted, skipped, called off")
+
+
+def is_status(field: Field) -> bool:
+    return bool(_STATUS_FIELD.search(field.name))
+
+
+def check(inquiry: Inquiry) -> Report | None:
+    needs, named = inquiry.needs, named_record.named_records(inquiry)
+    if needs.negated:
+        return _denied(inquiry, named[0]) if len(named) == 1 else None
+    if _NOT_A_STATUS.search(needs.wording):
+        return None
+    for hit in named if named_record.are_one_thing(named) else ():
+        wrong = named_record.unaccounted(hit, needs)
+        if not wrong or any(need.value or named_record.is_shown_elsewhere(inquiry, need, hit) for need in wrong):
+            continue
+        if field := _field_contradicted(wrong, hit, needs):
+            reason = f"{named_record.described(hit, field)}, not `{' '.join(need.text for need in wrong)}`"
+            return Report(Outcome.CONTRADICTED, reason, (hit.evidence,))
+    return _put_off(inquiry)
+
+
+def _outcome(status: str) -> str | None:
+    printed = (outcome for outcome, statuses in _TOOL_STATUSES.items() if statuses.fullmatch(status))
+    return next(printed, "good" if status.casefold() in _FINISHED else outcome_of(status))
+
+
+def _field_contradicted(wrong: list[Need], hit: Hit, needs: Needs) -> Field | None:
+    said = normalised(" ".join(need.text for need in wrong))
+    fields = named_record.open_fields(hit)
+    statuses = [field for field in fields if is_status(field)]
+    if _outcome(said) and any(_outcome(field.value) == _outcome(said) for field in statuses):
+        statuses = []
+    if opposite := next((field for field in statuses if _is_opposite(said, field, needs.claim.present)), None):
+        return opposite
+    if not needs.claim.present or said in _BROAD:
+        return None
+    named = [field for field in fields if not is_status(field) and names_field(needs, wrong[0], field)]
+    return next((field for field in (*statuses, *named) if _is_another_rows(wrong, field, hit)), None)
+
+
+def _is_opposite(said: str, field: Field, present: bool) -> bool:
+    claimed, seen = _outcome(said), _outcome(field.value)
+    if not claimed or not seen or claimed == seen:
+        return False
+    if field.value.casefold().replace("_", " ").startswith("in ") and said not in _FINISHED:
+        return False
+    # In the past tense a record may have passed through that status, unless one of the two is an end.
+    return present or said in _FINISHED or (claimed == "bad" and field.value.casefold() in _ENDED_WELL)
+
+
+def _is_another_rows(wrong: list[Need], field: Field, hit: Hit) -> bool:
+    """Whether the words are what this column has for some other row."""
+    rows, said = table_of(hit), {need.stem for need in wrong}
+    cells = {
+        cell.value for record in (rows.records if rows else ()) for cell in record.fields if cell.name == field.name
+    }
+    return any(said == set(content_stems(cell)) for cell in cells)
+
+
+def _denied(inquiry: Inquiry, hit: Hit) -> Report | None:
+    """The claim says "is not" of the very status that the record has."""
+    needs = inquiry.needs
+    facts = named_record.stated_fields(hit).difference(hit.record.identity)
+    if not needs.claim.present or len(facts) != 1 or named_record.unaccounted(hit, needs):
+        return None
+    (field,) = facts
+    denial = rf"(?i)\b(?:is not|isn['’]t|is no longer) `?{re.escape(field.value)}\W*$"
+    if is_status(field) and len(NEGATION.findall(needs.wording)) == 1 and re.search(denial, needs.claim.statement):
+        return Report(Outcome.CONTRADICTED, named_record.described(hit, field), (hit.evidence,))
+    return None
+
+
+def _put_off(inquiry: Inquiry) -> Report | None:
+    """Running text says that the same thing was put off, and nothing else speaks of that thing."""
+    needs = inquiry.needs
+    finished = [need for need in needs.words if need.text.casefold() in _FINISHED]
+    subject = left_over(needs, finished)
+    if len(finished) != 1 or not subject or not is_plain(needs):
+        return None
+    about_it = [hit for hit in inquiry.match.ranked if any(map(hit.covers, subject))]
+    if len(about_it) != 1 or not about_it[0].record.is_text or not about_it[0].met.keys() >= set(subject):
+        return None
+    hit, text = about_it[0], str(about_it[0].record)
+    put_off = _PUT_OFF.search(text)
+    if not put_off or NEGATION.search(text) or any(_outcome(word) == "good" for word in words(text)):
+        return None
+    if not all(need.met_by(Field("", text[: put_off.start()])) for need in subject):
+        return None
+    return Report(Outcome.CONTRADICTED, f"{hit.source.key} says `{shortened(text)}`", (hit.evidence,))
