@@ -9,11 +9,15 @@ from markdown_it import MarkdownIt
 
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["inline", "code"])
 _MARKERS = re.compile(r"(?:[ \t]*(?:>|[-*+•][ \t]|\d{1,3}[.)][ \t]|#{1,6}[ \t]))*[ \t]*")
-_LINK = re.compile(r"!?\[([^\[\]\n]{0,500})\]\(([^()\s]{0,2000})(?: \"[^\"\n]*\")?\)")
+_LINK = re.compile(r"!?\[([^\[\]\n]{0,500})\]\(([^()\s]{0,2000})( \"[^\"\n]{0,500}\")?\)")
 _EMPHASIS = re.compile(
     r"(`+[^`]*`+)|\*{1,3}(?=\S)|(?<=\S)\*{1,3}|(?<!\w)_{1,2}(?=[^\W_][^_]*_(?!\w))|(?<=[.!?])_+|\\(?=\W)"
 )
-_HTML = re.compile(r"<!--|-->|</?(?:details|summary|br|b|i|p|em|strong|sub|sup|div|kbd) ?/?>")
+HTML_BREAK = re.compile(
+    r"<!--|-->|</?(?:details(?: open)?|summary|br|hr|p|div|h[1-6]|ul|ol|li|table|thead|tbody|tr|blockquote) ?/?>", re.I
+)
+_HTML = re.compile(HTML_BREAK.pattern + r"|</?(?:b|i|u|em|strong|sub|sup|kbd|code|pre|span|small|td|th)>", re.I)
+_FENCE_INFO = re.compile(r"[\w+#./-]{0,20}(?:[ \t]+(?:\S+=\S+|\{.*\}))*", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,7 @@ class Block:
     depth: int = 0
     """A heading's level, or how deep a list item is nested."""
     language: str = ""
+    """What a fence says that it holds. An unclosed one is `text`, since it swallows the prose after it."""
 
 
 def find_blocks(text: str) -> Iterator[Block]:
@@ -46,7 +51,12 @@ def find_blocks(text: str) -> Iterator[Block]:
             shapes[first] = after, Block("header" if in_header else "row", _past_markers(text, start), end)
         elif token.type == "fence":
             inner = lines[first + 1 : first + 1 + len(re.findall(r"[^\n]*\n|[^\n]+", token.content))]
-            shapes[first] = after, Block("fence", inner[0][0], inner[-1][1], depth, token.info) if inner else None
+            language = token.info if first + 1 + len(inner) < after else "text"
+            words_after_marks = not _FENCE_INFO.fullmatch(token.info.strip())
+            opening = Block("paragraph", text.index(token.markup, start) + len(token.markup), lines[first][1])
+            shapes[first] = first + 1, opening if words_after_marks else None
+            if after > first + 1:
+                shapes[first + 1] = after, Block("fence", inner[0][0], inner[-1][1], depth, language) if inner else None
     number = 0
     while number < len(lines):
         start, end = lines[number]
@@ -66,6 +76,10 @@ def cells_of(row: str) -> list[str]:
 
 def plain(markdown: str) -> str:
     """Inline Markdown as words. Code spans keep their backticks, and a link keeps its address."""
-    text = _LINK.sub(lambda link: f"{link[1]} ({link[2]})" if "://" in link[2] else link[1], markdown)
-    text = _EMPHASIS.sub(lambda mark: mark[1] or "", _HTML.sub(" ", re.sub(r"\n[ \t>]*", " ", text)))
+    text = _LINK.sub(_link_as_words, markdown)
+    text = _EMPHASIS.sub(lambda mark: mark[1] or "", _HTML.sub(" ", re.sub(r"[\r\n][ \t>]*", " ", text)))
     return " ".join(text.split())
+
+
+def _link_as_words(link: re.Match[str]) -> str:
+    return link[1] + (f" ({link[2]})" if "://" in link[2] else "") + (link[3] or "")

@@ -1,136 +1,124 @@
-"""Sentences whose form changes what they claim: guesses, steps, questions, courtesies."""
+"""The forms that make no claim: questions, courtesies, opinions, doubts, pointers and trailers.
+
+A form is recognised by the whole clause, never by one word in it. `embedded.py` finds the facts inside one.
+"""
 
 import re
 
-from writegate_tools.claims.verbs import ADVERBS, BASE_VERBS, first_verb, is_past, tokens
-from writegate_tools.language.words import FRAMING_WORDS, FUNCTION_WORDS, any_of, content_stems, phrases, table
+from writegate_tools.claims.kinds import CAUSE
+from writegate_tools.claims.openings import without_condition, without_lead
+from writegate_tools.claims.verbs import first_verb, is_clause, opening_words, tokens
+from writegate_tools.language.words import any_of, phrases, table
 
-GUESS = phrases("""
-    hypothesis, working theory, my theory, my guess, best guess, a guess, guess, hunch, speculation, speculative,
-    unverified, unconfirmed, not confirmed, not yet confirmed, not verified, not yet verified, unproven, assumption,
-    i suspect, we suspect, i think, we think, i believe, we believe, i assume, i guess, i'm guessing, i am guessing,
-    i wonder if, my suspicion, probably, possibly, perhaps, maybe, presumably, likely, most likely, might, suspected,
-    possible cause, one possibility, it is possible that, it's possible that, looks like, seems, seem,
-    推测, 猜测, 可能, 未经证实, возможно, вероятно, гипотеза, предположительно
-""")
-_GUESS_UNSPACED = re.compile("推测|猜测|可能|未经证实")
-_MODAL_LABELS = table("might seem seems likely probably")
-_LABEL_FILLER = phrases("only, purely, though, working, treat, mine, part, case")
-_OPENING_LABEL = re.compile(rf"^(?:\W*{GUESS.pattern}(?: only| is| that)*[\s:,)\]—–-]*)+", re.IGNORECASE)
-_CLOSING_LABEL = re.compile(
-    r"(?:[(\[,—–]|\s-) ?(?:but |though )?(?:this is |that is )?"
-    + any_of("unconfirmed, unverified, not confirmed, not verified, not yet confirmed, hypothesis, guess, a guess")
-    + r"[\W_]*$",
-    re.IGNORECASE,
-)
-HEDGE = re.compile(r"\b(?:may(?! \d)|could(?! not)|appears? to|apparently|suggests|suggesting)\b")
-GUESS_HEADING = phrases("hypothesis, hypotheses, guesses, unverified, unconfirmed, speculation, theories, assumptions")
-STEP_HEADING = phrases("next steps, next, todo, to do, plan, follow-up, follow-ups, action items, how to test, steps")
-
+LONGEST_FORM = 600
 _COURTESY = phrases("""
-    hi, hello, hey, dear, good morning, good afternoon, thanks, thank you, many thanks, cheers, regards, best regards,
-    kind regards, best, sincerely, sorry, apologies, i apologize, i apologise, i'm sorry, i am sorry, we're sorry,
-    we are sorry, we apologize, we apologise, you're welcome, you are welcome, welcome, congrats, congratulations, cc,
-    good luck, have a great, have a good, have a nice, have a wonderful, safe travels, got it, understood, noted, sure,
-    ok, okay, great, on it, will do, no problem, no worries, no rush, hope, i hope, i appreciate, we appreciate,
-    i understand, heads up, heads-up, fyi, good news, bad news, unfortunately, 谢谢, 你好, 您好, спасибо, привет
+    hi, hello, hey, dear, good morning, good afternoon, good evening, thanks, thank you, many thanks, cheers, regards,
+    best regards, kind regards, best, sincerely, sorry, apologies, my apologies, you're right, you are right,
+    i apologize, i apologise, i'm sorry, i am sorry, we're sorry, we are sorry, we apologize, we apologise,
+    you're welcome, you are welcome, welcome, congrats, congratulations, cc, good luck, safe travels, got it,
+    understood, noted, sure, certainly, of course, ok, okay, great, perfect, on it, will do, no problem, no worries,
+    no rush, i appreciate, we appreciate, i understand, heads up, heads-up, fyi, good news, bad news, lgtm, nice,
+    nice work, nice catch, good catch, great work, good work, good point, good question, great question, well done,
+    agreed, 谢谢, 你好, 您好, спасибо, привет, здравствуйте
 """)
+_ADDRESS = table("all team everyone folks there both again so very much a lot and you in advance anyway 大家 всем")
+_COMPLEMENT = re.compile(r" (?:(?:so much |again )?(?:for|about|on)|to hear|that|this|your|you|how|the)\b", re.I)
 _OFFER = phrases("""
     let me know, let us know, feel free, happy to, glad to, i'm happy to, i'd be happy to, i am happy to, i can help,
-    i can assist, i'm here to, ping me, reach out, don't hesitate, do not hesitate, shout if, if you need, if you have any,
-    if there's anything, if there is anything, if you'd like, if you would like, if you want, please confirm,
-    please provide, please let, please specify, bear with, stay tuned
+    i can assist, i'm here to, ping me, reach out, don't hesitate, do not hesitate, shout if, please confirm,
+    please provide, please let, please specify, please feel free, just let me know, bear with, stay tuned, hope, i hope,
+    we hope, have a great, have a good, have a nice, have a wonderful
 """)
-_OPINION = phrases("""
-    lgtm, looks good, looks fine, looks great, looks reasonable, sounds good, nice, nice work, nice catch, good catch,
-    great work, good work, good point, well done, makes sense, i like, i love, i prefer, i'd prefer, i'd rather, i agree,
-    agreed, i disagree, in my opinion, imo, imho, to me, personally, nit, i feel, no objection, no objections
+_VERDICT = phrases("looks good, looks fine, looks great, looks reasonable, sounds good, makes sense, no objections")
+_UNDER_REVIEW = table("this that it the overall all everything change changes pr diff patch approach plan code idea")
+_TASTE = phrases("i like, i love, i prefer, i'd prefer, i'd rather, i agree, i disagree, no objection")
+_STANCE = phrases("in my opinion, in my view, imo, imho, to me, personally, i feel, i think")
+_JUDGEMENT = phrases("""
+    better, worse, cleaner, clearer, simpler, nicer, neater, elegant, ugly, readable, confusing, reasonable, overkill,
+    worthwhile, good idea, bad idea, right call, right approach, easier to read, hard to read, hard to follow
 """)
+_NOT_DONE = any_of("""
+    could not, couldn't, cannot, can't, unable to, not able to, not been able to, haven't been able to, wasn't able to,
+    weren't able to, have not, haven't, did not, didn't, do not, don't, not, not yet, yet to, no way to
+""")
+_FINDING_OUT = any_of("""
+    verify, verified, confirm, confirmed, know, tell, check, checked, determine, determined, say, establish,
+    established, test, tested, reproduce, reproduced, look, looked, investigate, investigated, measured, ruled out,
+    rule out, re-checked, rechecked, re-check, have access, have enough, have that information, have information,
+    answer, speak for, speak to, sure, certain
+""")
+_AUTHOR = r"(?:i|we)(?:['’](?:m|re|ve))? (?:(?:am|are|was|were|have|still|also|really|just) ){0,2}"
 _DOUBT = re.compile(
-    any_of("""
-        could not, couldn't, cannot, can't, unable to, not able to, been able to, wasn't able to, have not, haven't,
-        did not, didn't, do not, don't, has not been, hasn't been, not yet, yet to, no way to
-    """)
-    + r" (?:\w+ ){0,2}?"
-    + any_of("""
-        verify, verified, confirm, confirmed, know, tell, check, checked, determine, determined, say, establish,
-        established, test, tested, reproduce, reproduced, look, looked, investigate, investigated, measured, ruled out,
-        rule out, re-checked, rechecked, re-check, have access, have enough, have that information, have information
-    """)
-    + "|"
-    + any_of(
-        "not sure, unsure, no idea, is unclear, is not clear, is not known, not yet known, 无法确认, 不知道, не знаю"
-    ),
+    rf"(?!(?:do not|don['’]t) (?!know|have))(?:{_AUTHOR})?{_NOT_DONE} (?:\w+ly |yet )?{_FINDING_OUT}"
+    rf"|(?:{_AUTHOR})?(?:unsure|no idea)\b"
+    r"|(?:this|that|it)(?: is|['’]s| has| remains) (?:still )?"
+    r"(?:unclear|not (?:yet )?(?:clear|known|been (?:verified|confirmed|checked)))"
+    r"|(?:whether|why|how|what)\b.{1,200} (?:is|remains) (?:still )?(?:unclear|unknown|not (?:yet )?(?:clear|known))"
+    r"|the (?:provided |given |retrieved )?(?:sources?|passages?|context|(?<=provided )\w+)(?: provided| given)?"
+    r" (?:do|does)(?: not|n['’]t) (?:\w+ly )?"
+    r"(?:mention|say|specify|state|cover|answer|(?:contain|provide) .{0,20}inform)"
+    r"|我?们?(?:无法确认|无法验证|不知道)|(?:я )?не (?:знаю|смог проверить|удалось проверить)",
     re.IGNORECASE,
 )
-_FIRST_PERSON = phrases("i, we, i'm, we're, i've, we've, this, that, it, it's")
-_POINTER = re.compile(
-    any_of("""
-        here is, here's, here are, below is, below are, the following, as follows, see below, see above, details below,
-        quick update, a few notes, this is where
-    """),
-    re.IGNORECASE,
-)
+_POINTER = phrases("""
+    here is, here's, here are, below is, below are, see below, see above, details below, here they are, the details are,
+    worth knowing, a few notes, an update on, a quick update, quick update, a question, one question, two questions,
+    a few questions, the steps are, as follows
+""")
 _TRAILER = re.compile(
     r"""(?:(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?|refs?|see(?:\ also)?|relate[sd]\ to|part\ of):?[ ]
-          (?:(?:[\w./-]*\#\d+|[A-Z]+-\d+|https?://\S+)(?:,|\ and)?\ ?)+\.?
-      | (?:[\w-]+-(?:by|to)|change-id):\ [^<\n]{1,60}(?:<[^>\n]+>)?)$""",
+          (?:(?:[\w./-]*\#\d+|[A-Z]+-\d+|X{8,}\b)(?:,|\ and)?\ ?)+\.?
+      | (?:(?:signed-off|co-authored|reviewed|acked|reported|suggested|tested|helped|assisted)-by|change-id):
+          (?:\ [^\s<]+){1,4}(?:\ <[^>\n]+>)?)$""",
     re.VERBOSE | re.IGNORECASE,
 )
-_PROPOSAL = phrases("""
-    i suggest, we suggest, i'd suggest, i would suggest, suggest, suggestion, suggested, i recommend, we recommend,
-    i'd recommend, i would recommend, recommend, recommendation, i propose, proposal, proposed, we should, you should,
-    someone should, i should, we could, you could, we need to, you need to, you'll need, you will need, i need, i'd,
-    i would, we'd, we would, let's, let us, let me, please, consider, i will, i'll, we will, we'll, i plan to, we plan to,
-    i'm going to, i am going to, we are going to, we're going to, i intend to, next step, next steps, todo, action item,
-    the plan is, it's worth, it is worth, worth, it would be, it may be worth, it might be worth, might be worth,
-    you may want, you might want, we may want, we might want, i can, will update, will follow up, will report, will post
-""")
-_LEAD = re.compile(r"[\W_]*(?:(?:next|then|first|also|so|and|but|meanwhile|finally|otherwise)\b,? ?)*", re.IGNORECASE)
-_CONDITION = re.compile(r"(?:if|when|once|before|after|to|for|in|on|unless|until|from)\b.{1,200}?, ", re.IGNORECASE)
-_OBJECT_STARTS = table("the a an it them this that these those all any each every your our its for with to up out")
-_OPENS_CLAUSE = table("if that until when while once before after unless so and which where whether")
-_NEVER_VERBS = table("""
-    all both only half since after before during over under between within without across above below behind through
-    until unless once because although though today yesterday tonight not even despite like inside outside against
-    among beyond near upon maybe perhaps twice throughout given neither nor except off out up down otherwise
-""")
-CHANGE_VERBS = table("""
-    add allow avoid bump change clean convert correct create cut decrease delete deprecate disable document downgrade
-    drop enable expose extend extract fix handle implement improve increase introduce keep limit log lower make migrate
-    move pin prevent raise reduce refactor reject remove rename replace retry return revert rewrite set simplify skip
-    split stop support switch update upgrade use validate wrap
-""")
-
-
-def is_guess(masked: str) -> bool:
-    return bool(GUESS.search(masked) or _GUESS_UNSPACED.search(masked))
+_INVERTED = (
+    r"(?:is|are|was|were|do|does|did|can|could|would|should|shall|will|has|have|may|won)(?:n?['’]t)?\b(?! not\b)"
+)
+_ASKING = re.compile(rf"{_INVERTED}|(?:who|what|which|why|how|any|anyone)\b|(?:when|where) {_INVERTED}", re.IGNORECASE)
 
 
 def exempt_form(masked: str) -> str | None:
     """Why a clause is not a claim, going by its form alone."""
+    if len(masked) > LONGEST_FORM:
+        return None
     text = masked.strip(" \t\r\n*_")
-    opening = _LEAD.sub("", text, count=1)
+    opening = without_lead(text)
+    main = without_condition(opening)
     if _TRAILER.match(text):
         return "trailer"
-    if (doubt := _DOUBT.search(text)) and _speaks_of_the_author(text[: doubt.start()]):
+    if _DOUBT.match(opening):
         return "doubt"
-    if text.rstrip(')"”').endswith(("?", "？")) and not re.search(r"[,;:—] ", text) or _asks(opening, text):
+    if is_question(text):
         return "question"
-    if _OFFER.match(opening) or _is_courtesy(opening):
+    if _is_offer(opening) or _is_offer(main) or _is_courtesy(opening):
         return "courtesy"
-    if (opinion := _OPINION.search(text)) and len(tokens(text[: opinion.start()])) <= 3:
+    if _is_opinion(opening):
         return "opinion"
-    return "pointer" if _POINTER.match(opening) else None
+    return "pointer" if _POINTER.match(opening) or _POINTER.match(main) else None
 
 
-def _speaks_of_the_author(subject: str) -> bool:
-    return not subject.strip() or (len(tokens(subject)) <= 4 and bool(_FIRST_PERSON.search(subject)))
+def is_question(masked: str) -> bool:
+    """A statement with a question mark after its tag, as in "It lost data, right?", is still a statement."""
+    if not masked.rstrip(')"”*_! ').endswith(("?", "？")):
+        return False
+    return opens_question(masked) or not (re.search(r"[,;:—] |，", masked) or is_clause(masked))
 
 
-def _asks(opening: str, text: str) -> bool:
-    asking = r"(?:who|what|which|when|where|why|how|is|are|was|were|do|does|did|can|could|would|should|will|any)\b"
-    return "?" in text and bool(re.match(asking, _CONDITION.sub("", opening, count=1), re.IGNORECASE))
+def opens_question(masked: str) -> bool:
+    return bool(_ASKING.match(without_condition(without_lead(masked))))
+
+
+def is_address(text: str) -> bool:
+    """Whether the words only name who is spoken to."""
+    words = re.findall(r"[@\w][\w.'’-]*", text)
+    names = all(word.lower().rstrip(".") in _ADDRESS or word[0] == "@" or word.istitle() for word in words)
+    return names and len(words) <= 4 and not is_clause(text.strip(", ")) and not first_verb(text)
+
+
+def _is_offer(opening: str) -> bool:
+    unpunctuated = opening.lower().startswith("if you") and "," not in opening
+    return bool(_OFFER.search(opening) if unpunctuated else _OFFER.match(opening))
 
 
 def _is_courtesy(opening: str) -> bool:
@@ -138,61 +126,17 @@ def _is_courtesy(opening: str) -> bool:
     if not courtesy:
         return False
     rest = opening[courtesy.end() :]
-    takes_complement = re.match(r" (?:for|about|to hear|that|this|your|you)\b", rest) or "hope" in courtesy[0].lower()
-    addressed = not first_verb(rest) and len(tokens(rest)) <= 3 and not re.search(r"\d", rest)
-    return bool(takes_complement) or addressed or _is_courtesy(re.sub(r"^\W*\w+\W+", "", rest))
+    if _COMPLEMENT.match(rest):
+        return not is_clause(rest) or rest.startswith((" you", " for", " how", " that", " to hear"))
+    return is_address(rest) or _is_courtesy(rest.lstrip(" ,!"))
 
 
-def is_step(masked: str, imperative: bool = True) -> bool:
-    opening = _LEAD.sub("", masked.replace("*", "").replace("`", "X"), count=1)
-    return any(
-        _PROPOSAL.match(text) or (imperative and imperative_verb(text))
-        for text in (opening, _LEAD.sub("", _CONDITION.sub("", opening, count=1), count=1))
-    )
-
-
-def imperative_verb(masked: str) -> str | None:
-    words = tokens(masked)
-    if words[:2] == ["do", "not"] or words[:1] in (["don't"], ["never"], ["always"]):
-        return words[0]
-    words = words[1:] if words and words[0] in ADVERBS else words
-    # An unknown first word is a verb too if an article follows it, as in "Redrive the queue".
-    unknown = len(words) > 2 and words[1] in ("the", "a", "an", "your") and _may_be_verb(words[0])
-    if (
-        len(words) < 2
-        or not (unknown or words[0].replace("re-", "re") in BASE_VERBS)
-        or re.match(r"\W*[\w-]+( \w+)?:", masked)
-    ):
-        return None
-    # "Check the logs are clean" is a step; "Check runs are green" is not.
-    verb = first_verb(" ".join(["it", *words[1:]]))
-    introduces = words[0] in ("confirm", "ensure", "verify", "make") or words[1] in _OBJECT_STARTS
-    late = verb is None or bool(_OPENS_CLAUSE & set(words[: verb.position]))
-    return words[0] if introduces or late else None
-
-
-def _may_be_verb(word: str) -> bool:
-    inflected = word.endswith(("s", "ly", "ing")) or is_past(word)
-    return (
-        word.isalpha()
-        and word.strip("x") != ""
-        and not inflected
-        and word not in FUNCTION_WORDS | FRAMING_WORDS | _NEVER_VERBS
-    )
-
-
-def opens_with_guess_label(masked: str) -> bool:
-    label = GUESS.search(masked)
-    return label is not None and len(tokens(masked[: label.start()])) <= 2 and label[0].lower() not in _MODAL_LABELS
-
-
-def ends_with_guess_label(masked: str) -> bool:
-    return bool(_CLOSING_LABEL.search(masked[-80:]))
-
-
-def is_only_a_guess_label(masked: str) -> bool:
-    return is_guess(masked) and not content_stems(_LABEL_FILLER.sub("", GUESS.sub("", masked)))
-
-
-def without_guess_label(statement: str) -> str:
-    return _OPENING_LABEL.sub("", _CLOSING_LABEL.sub("", statement)).strip() or statement
+def _is_opinion(opening: str) -> bool:
+    if verdict := _VERDICT.search(opening):
+        subject, rest = tokens(opening[: verdict.start()]), opening[verdict.end() :]
+        personal = rest.startswith(" to me") and len(subject) <= 4
+        return (personal or set(subject) <= _UNDER_REVIEW) and len(tokens(rest)) <= 3 and not is_clause(rest)
+    if taste := _TASTE.match(opening):
+        return not is_clause(opening_words(opening[taste.end() :].strip())) and not re.search(r"\d%|\d ?m?s\b", opening)
+    measured = re.search(r"\d", opening) or CAUSE.search(opening)
+    return bool(_STANCE.search(opening) and _JUDGEMENT.search(opening)) and not measured

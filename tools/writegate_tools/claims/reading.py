@@ -4,47 +4,47 @@ import re
 from dataclasses import dataclass, replace
 
 from writegate_policies import Kind
-from writegate_tools.claims import forms
+from writegate_tools.claims import guesses, steps, titles
 from writegate_tools.claims.blocks import cells_of, plain
 from writegate_tools.claims.claim import Claim, Form, Passed
-from writegate_tools.claims.kinds import CAUSE, is_present, kind_of
-from writegate_tools.claims.verbs import base_of, first_verb, tokens
-from writegate_tools.language.moments import Moment
-from writegate_tools.language.quantities import Quantity
-from writegate_tools.language.values import CODE_SPAN, Name, claimed_values
-from writegate_tools.language.words import phrases, table
+from writegate_tools.claims.embedded import embedded_facts, mentioned
+from writegate_tools.claims.fences import form_of_fence
+from writegate_tools.claims.forms import LONGEST_FORM, exempt_form
+from writegate_tools.claims.kinds import CAUSE, NOW, dates_what_follows, is_present, kind_of
+from writegate_tools.claims.masking import mask
+from writegate_tools.claims.openings import without_connectives
+from writegate_tools.claims.verbs import base_of, first_verb, is_clause, tokens
+from writegate_tools.language.values import Name, claimed_values
+from writegate_tools.language.words import phrases
 
-_QUOTED = re.compile(r"\"[^\"\n]{1,400}\"|“[^”\n]{1,400}”|https?://[^\s)]*[^\s).,;]")
-_SECTION_LABEL = re.compile(
-    r"^(?:summary|status|update|note|notes|context|details|impact|result|results|findings?|tl;dr|fyi|heads[ -]up|triage"
-    r"|background|current state|status update|quick update|evidence|for context|(?:feat|fix|chore|docs|refactor|test|perf"
-    r"|build|ci)(?:\([^)]*\))?!?)[:,] ",
-    re.IGNORECASE,
-)
+__all__ = ["Setting", "mask", "mentioned", "read_clause", "read_fence", "read_row"]
+
 _PRONOUN = re.compile(r"^(?:it|they|he|she)\b(?!['’])|^(its|their)\b", re.IGNORECASE)
-_WHY = re.compile(r"\b(?:why|how come)(?: (?:did|does|do|is|are|was|were|has|have))? (?!not\b|don|we\b|you\b)", re.I)
-_CONDITIONS = phrases("""
-    down, outage, failed, failing, broken, lost, loss, breach, corrupted, resolved, fixed, healthy, degraded, leak, crash
-""")
-_SHOWN_AS_OUTPUT = table("text txt console output log logs plain plaintext diff terminal shell-session")
-_COMMANDS = table("bash sh shell zsh powershell sql suggestion")
-_ADVISES = phrases(
-    "run, try, use, apply, execute, suggest, suggested, recommend, propose, proposed, example, reproduce"
-)
-_DIAGRAMS = table("mermaid plantuml dot")
+_REFERS_BACK = phrases("each, both, they, all, it, its, their")
+_CONFIDENCE_COLUMN = phrases("confidence, certainty, basis, evidence")
+_OPENING_REASON = re.compile(r"^(?:since|because|as|given that|now that) (?=[^,]*$)(?!of\b|\d)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Setting:
+    """What the text around a clause says about it."""
+
     headings: tuple[str, ...]
     lead_in: str
     reports_work: bool
+    """Here "Add retries" says what was done, and is not advice."""
     title: bool
+    item: bool = False
+    parent: str = ""
+    """The nearest of the lead-ins above an item. `lead_in` has them all."""
+    next_item: str = ""
     unticked: bool = False
     guessing: bool = False
     subject: str = ""
     previous: str = ""
+    """The words before it in its sentence, or else the sentence before."""
     continues: bool = False
+    """Whether `previous` is of the same sentence."""
 
     @property
     def section(self) -> str:
@@ -52,54 +52,67 @@ class Setting:
 
     @property
     def guessed(self) -> bool:
-        labels = (self.lead_in if len(self.lead_in) < 60 else "", *self.headings[-1:])
-        return self.guessing or any(forms.GUESS_HEADING.search(label) for label in labels)
+        return self.guessing or any(map(guesses.heads_guesses, (self.lead_in, *self.headings[-1:])))
 
 
-def mask(text: str) -> str:
-    """The text with code, quotations and addresses hidden, so that their words are not read as the author's grammar."""
-    hidden = CODE_SPAN.sub(lambda span: "`" + "X" * (len(span[0]) - 2) + "`", text)
-    return _QUOTED.sub(lambda quoted: "X" * len(quoted[0]), hidden)
-
-
-def read_clause(claim: Claim, setting: Setting) -> list[Claim] | Passed:
-    own = plain(claim.statement).lstrip("-–—:,;| ").rstrip(",;:：，；| ")
+def read_clause(claim: Claim, setting: Setting) -> list[Claim | Passed]:
+    """`claim.statement` comes in as the draft's own text, with spaces in place of tags."""
+    own = re.sub(r"^(?:[–—:,;| ]|-(?![\w-]))+", "", plain(claim.statement)).rstrip(",;:：，；| ")
     if not any(character.isalnum() for character in own):
-        return Passed(claim.start, claim.end, "markup or connective")
-    statement = _standing_alone(_SECTION_LABEL.sub("", own) or own, setting)
-    masked = mask(statement)
-    claim = _placed(claim, statement, setting)
-    if reason := "unticked box" if setting.unticked else forms.exempt_form(masked):
-        return _facts_inside(claim, reason)
-    if _is_step(masked, setting):
-        return [replace(claim, form=Form.STEP)]
-    if setting.title and not _title_asserts(statement, masked):
-        return _facts_inside(claim, "heading")
-    if forms.is_only_a_guess_label(masked):
-        return Passed(claim.start, claim.end, "label")
-    return [_asserted(claim, setting)]
+        return [Passed(claim.start, claim.end, "markup or connective")]
+    if guesses.is_only_a_label(mask(own)):
+        return [Passed(claim.start, claim.end, "label")]
+    statement = _standing_alone(own, setting)
+    placed = _placed(claim, statement, setting)
+    form = _form_of(statement, own, setting) if len(statement) <= LONGEST_FORM else None
+    if form is None:
+        return [_asserted(placed, setting)]
+    return _around_facts(placed, claim.statement, form, setting)
 
 
-def read_row(claim: Claim, columns: list[str], setting: Setting) -> list[Claim] | Passed:
+def read_row(claim: Claim, columns: list[str], setting: Setting) -> list[Claim | Passed]:
     values = cells_of(claim.statement)
     names = [*columns, *[""] * len(values)]
     cells = tuple((name, value) for name, value in zip(names, values, strict=False) if re.search(r"[^\s—–-]", value))
     statement = ", ".join(f"{name}: {value}" if name else value for name, value in cells)
-    return [_asserted(replace(_placed(claim, statement, setting), cells=cells), setting)]
+    row = _asserted(replace(_placed(claim, statement, setting), cells=cells), setting)
+    # A guess in one cell must not cover the facts in the others.
+    labelled = any(_CONFIDENCE_COLUMN.search(name) and guesses.is_only_a_label(value) for name, value in cells)
+    all_guessed = len(cells) > 1 and all(guesses.is_guess(mask(value)) for _, value in cells[1:])
+    guess = setting.guessed or labelled or all_guessed or guesses.heads_guesses(names[0])
+    return [replace(row, statement=statement, guess=guess, hedged=False)]
 
 
-def read_fence(claim: Claim, language: str, setting: Setting) -> list[Claim] | Passed:
-    language = "".join(language.lower().split()[:1])
-    prompted = claim.statement.startswith("$ ") and "\n" in claim.statement
-    lead = mask(setting.lead_in)
-    advised = forms.is_step(lead) or (
-        _ADVISES.search(lead) and not re.search(r"\b(?:output|prints?|ran)\b", lead, re.I)
-    )
-    step = language in _DIAGRAMS or (
-        not prompted and language not in _SHOWN_AS_OUTPUT and (advised or language in _COMMANDS)
-    )
-    placed = _placed(claim, claim.statement, setting)
-    return [replace(placed, form=Form.STEP if step else Form.OUTPUT, fenced=True)]
+def read_fence(claim: Claim, language: str, setting: Setting) -> list[Claim | Passed]:
+    lines = claim.statement.splitlines(keepends=True)
+    quoted = all(line.lstrip().startswith(">") for line in lines) and not claim.statement.startswith(">>>")
+    content = "".join(re.sub(r"^(?:\s*> ?)+", "", line) for line in lines) if quoted else claim.statement
+    form = form_of_fence(content, language, setting.lead_in)
+    return [replace(_placed(claim, content, setting), form=form, fenced=True)]
+
+
+def _form_of(statement: str, own: str, setting: Setting) -> str | None:
+    """`step`, or why the clause is exempt, or None if it asserts something."""
+    masked = mask(statement)
+    opens_item = setting.item and not setting.previous
+    if setting.unticked and (opens_item or not is_clause(mask(own))):
+        return "unticked box"
+    if reason := exempt_form(masked):
+        return reason
+    if _is_step(masked, setting):
+        return "step"
+    if setting.title and titles.is_completed_by(f"{mask(own)}:", setting.next_item):
+        return "lead-in"
+    if setting.title and not any(titles.title_asserts(text, mask(text)) for text in (own, statement)):
+        return "heading"
+    return "option" if opens_item and titles.is_option(mask(setting.parent), masked) else None
+
+
+def _is_step(masked: str, setting: Setting) -> bool:
+    planned = bool(steps.STEP_HEADING.search(setting.section)) and len(setting.section) < 40
+    if setting.reports_work and not planned and steps.imperative_verb(masked) in steps.CHANGE_VERBS:
+        return False
+    return steps.is_step(masked, imperative=not setting.title or len(tokens(masked)) > 4)
 
 
 def _placed(claim: Claim, statement: str, setting: Setting) -> Claim:
@@ -108,97 +121,84 @@ def _placed(claim: Claim, statement: str, setting: Setting) -> Claim:
 
 
 def _standing_alone(own: str, setting: Setting) -> str:
+    text = without_connectives(own)
+    if ":" in own and len(tokens(text)) < 3 and not is_clause(text):
+        text = own
+    if setting.continues:
+        text = re.sub(r"^which\b(?!.*\?)", "This", text)
+    elif is_clause(reason := _OPENING_REASON.sub("", text)):
+        text = reason
+    if setting.title:
+        text = titles.without_pointer(text)
     if setting.subject:
-        return f"{_with_antecedent(_SECTION_LABEL.sub('', setting.subject), setting.previous)} {own}"
-    return _with_antecedent(own, setting.previous)
+        return f"{_with_antecedent(without_connectives(setting.subject), setting.previous)} {text}"
+    if setting.item and not setting.previous and titles.is_completed_by(mask(setting.parent), mask(text)):
+        return f"{without_connectives(setting.parent)} {text}"
+    return _with_antecedent(text, setting.previous)
 
 
 def _with_antecedent(text: str, previous: str) -> str:
     """Put a name in place of a leading pronoun, where the sentence before has just that one name."""
-    pronoun, verb = _PRONOUN.match(text), first_verb(mask(previous))
-    names = [value for value in claimed_values(previous) if isinstance(value, Name)] if pronoun else []
-    if not pronoun or not verb or len(names) != 1 or names[0].end > verb.start or verb.position > 3:
+    pronoun = _PRONOUN.match(text)
+    if not pronoun:
+        return text
+    verb = first_verb(mask(previous))
+    names = [value for value in claimed_values(previous) if isinstance(value, Name)]
+    if not verb or len(names) != 1 or names[0].end > verb.start or verb.position > 3:
         return text
     return previous[names[0].start : names[0].end] + ("'s" if pronoun[1] else "") + text[pronoun.end() :]
 
 
-def _is_step(masked: str, setting: Setting) -> bool:
-    planned = bool(forms.STEP_HEADING.search(setting.section)) and len(setting.section) < 40
-    if setting.reports_work and not planned and forms.imperative_verb(masked) in forms.CHANGE_VERBS:
-        return False
-    return forms.is_step(masked, imperative=not setting.title or len(tokens(masked)) > 4)
-
-
-def _title_asserts(statement: str, masked: str) -> bool:
-    verb, words = first_verb(masked), tokens(masked)
-    if words and words[0] in ("what", "how", "why", "when", "where", "who", "if", "to") or "following" in words:
-        return False
-    measured = any(
-        isinstance(value, Quantity) and (value.units or value.start == 0) for value in claimed_values(statement)
-    )
-    has_predicate = verb is not None and verb.position > 0 and len(words) > 2
-    return (
-        measured
-        or has_predicate
-        or (len(words) > 1 and bool(_CONDITIONS.search(masked)) and bool(verb or "down" in words))
-    )
-
-
 def _asserted(claim: Claim, setting: Setting) -> Claim:
-    masked = mask(claim.statement)
-    guess = setting.guessed or forms.is_guess(masked)
-    statement = forms.without_guess_label(claim.statement) if guess else claim.statement
+    guess = setting.guessed or guesses.is_guess(mask(claim.statement))
+    statement = guesses.without_label(claim.statement) if guess else claim.statement
     masked = mask(statement)
     first = "".join(tokens(masked)[:1])
-    reports_work = setting.reports_work and (base_of(first) or first) in forms.CHANGE_VERBS
-    # "At 13:45 A was down and B at 40%": the stated time covers the clauses after it.
-    dated = first_verb(masked) is None and not is_present(claim.context, mask(claim.context)) and bool(claim.context)
-    present = not reports_work and not dated and is_present(statement, masked)
+    reports_work = setting.reports_work and (base_of(first) or first) in steps.CHANGE_VERBS
+    present = not reports_work and is_present(statement, masked) and not _dated_by_context(masked, setting)
     kind = Kind.ACTION if reports_work else kind_of(statement, masked, present)
     if kind is not Kind.DEFINITION and len(setting.section) < 20 and CAUSE.search(setting.section):
         kind = Kind.ROOT_CAUSE
-    hedged = not guess and bool(forms.HEDGE.search(masked))
+    hedged = not guess and guesses.is_hedged(masked)
     return replace(claim, statement=statement, kind=kind, guess=guess, hedged=hedged, present=present)
 
 
-def _facts_inside(claim: Claim, reason: str) -> list[Claim] | Passed:
-    """The form is exempt, but not what it takes for granted."""
-    if reason in ("question", "doubt") and (why := _WHY.search(mask(claim.text))):
-        return _presupposed(claim, why.end())
-    if reason == "trailer" or reason == "doubt" or not mentioned(claim.statement):
-        return Passed(claim.start, claim.end, reason)
-    return [replace(claim, form=Form.MENTION, kind=Kind.IDENTIFIER)]
+def _dated_by_context(masked: str, setting: Setting) -> bool:
+    """In "As of 13:45 two pods are up, and each is 38 minutes old", the stated time covers both clauses."""
+    if NOW.search(masked):
+        return False
+    section, previous = setting.section[-300:], setting.previous[-300:]
+    if dates_what_follows(section) or (
+        (setting.continues or _REFERS_BACK.match(masked)) and dates_what_follows(previous)
+    ):
+        return True
+    # A fragment takes the tense of what it continues.
+    earlier = previous if setting.continues else section
+    return first_verb(masked) is None and bool(earlier) and not is_present(earlier, mask(earlier))
 
 
-def _presupposed(claim: Claim, start: int) -> list[Claim]:
-    """ "Why did the 09:12 failover lose data?" says that there was such a failover, and that it lost data."""
-    text = claim.text[start:].rstrip("?？.*_ ")
-    statement, offset = plain(text), claim.start + start
-    whole = replace(claim, text=text, start=offset, end=offset + len(text), statement=statement)
-    event = re.match(r"the \S*\d\S* (?:UTC )?\w+(?= \w)", text)
-    if not event:
-        return [whole]
-    happened = replace(whole, text=event[0], end=offset + event.end(), statement=f"{plain(event[0])} happened")
-    return [
-        replace(happened, kind=Kind.TIMELINE),
-        replace(whole, text=text[event.end() + 1 :], start=offset + event.end() + 1),
+def _around_facts(claim: Claim, raw: str, form: str, setting: Setting) -> list[Claim | Passed]:
+    """The facts inside an exempt clause or a step, each as a claim, and then the words around them."""
+    facts = [] if form in ("trailer", "lead-in") else embedded_facts(raw[: 2 * LONGEST_FORM], form)
+    inside = replace(setting, reports_work=False)
+    found: list[Claim | Passed] = [
+        _asserted(replace(_part(claim, fact.start, fact.end), statement=plain(fact.statement)), inside)
+        for fact in facts
     ]
+    edges = [0, *(edge for fact in facts for edge in (fact.start, fact.end)), len(raw)]
+    around = [_part(claim, start, end) for start, end in zip(edges[::2], edges[1::2], strict=True)]
+    around = [part for part in around if any(character.isalnum() for character in part.text)]
+    names = mentioned(plain(" ".join(raw[part.start - claim.start : part.end - claim.start] for part in around)))
+    if around and form == "step":
+        found.append(replace(around.pop(0), form=Form.STEP))
+    elif around and names and form not in ("trailer", "doubt", "lead-in"):
+        found.append(replace(around.pop(0), form=Form.MENTION, kind=Kind.IDENTIFIER))
+    found += [Passed(part.start, part.end, form) for part in around]
+    return sorted(found, key=lambda span: span.start)
 
 
-def mentioned(statement: str) -> list[Name | Moment]:
-    """What a question or a plan takes to exist: identifiers, and times as in "the 09:12 failover".
-
-    Other numbers and times there are proposals, and a command in backticks may be one too.
-    """
-    found: list[Name | Moment] = []
-    for value in claimed_values(statement):
-        if isinstance(value, Moment) and statement[: value.start].lower().endswith("the "):
-            found.append(value)
-        elif isinstance(value, Name) and not statement[: value.start].endswith("@"):
-            parts = claimed_values(value.text) if " " in value.text else [value]
-            found += [part for part in parts if isinstance(part, Name) and _is_identifier(part.text)]
-    return found
-
-
-def _is_identifier(name: str) -> bool:
-    return len(name) > 4 and not name.startswith("-") and "=" not in name and bool(re.search(r"\d", name))
+def _part(claim: Claim, start: int, end: int) -> Claim:
+    text = claim.text[start:end]
+    start += len(text) - len(text.lstrip())
+    text = text.strip()
+    return replace(claim, text=text, start=claim.start + start, end=claim.start + start + len(text))

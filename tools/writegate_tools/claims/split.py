@@ -7,20 +7,28 @@ from dataclasses import replace
 
 from writegate_policies import Kind
 from writegate_tools import limits
-from writegate_tools.claims import forms
-from writegate_tools.claims.blocks import Block, cells_of, find_blocks, plain
+from writegate_tools.claims.blocks import HTML_BREAK, Block, cells_of, find_blocks, plain
 from writegate_tools.claims.claim import Claim, Draft, Form, Passed
 from writegate_tools.claims.clauses import split_clauses
-from writegate_tools.claims.reading import Setting, mask, read_clause, read_fence, read_row
+from writegate_tools.claims.forms import is_question
+from writegate_tools.claims.masking import mask
+from writegate_tools.claims.reading import Setting, read_clause, read_fence, read_row
 from writegate_tools.claims.tags import Tag, find_tags, without_tags
+from writegate_tools.claims.verbs import first_verb, is_clause
 from writegate_tools.errors import InvalidInput
 from writegate_tools.language.sentences import sentence_spans
+from writegate_tools.language.words import FUNCTION_WORDS, phrases
 
 _CHECKBOX = re.compile(r"\[([ xX])\]\s")
 _LABELLED_LINE = re.compile(r"[\W_]*[A-Z][\w -]{0,30}:[*_]*\s|[•✅❌⚠]")
 # Here "Add retries" reports work, and is not advice.
 _DESCRIBE_CHANGES = ("commit", "pull_request")
 _WRAPPED_LINE = 55
+_CONTEXT = 300
+_TITLE_WORD = phrases("""
+    status, summary, update, report, review, notes, triage, overview, findings, postmortem, handover, handoff, plan,
+    checklist, audit, recap, timeline, investigation, results
+""")
 
 
 def split_draft(text: str, surface: str) -> Draft:
@@ -50,8 +58,7 @@ class _Splitter:
         # A tag's bars would divide a table cell, and spaces in its place could end the table.
         blocks = list(find_blocks(self._filled("\u2060")))
         for index, block in enumerate(blocks):
-            following = blocks[index + 1].start if index + 1 < len(blocks) else len(self.text)
-            self._read(block, following, first=index == 0)
+            self._read(block, blocks[index + 1] if index + 1 < len(blocks) else None, first=index == 0)
         stray = [
             Claim(self.text[tag.start : tag.end], tag.start, tag.end, "", tags=tag.keys, form=Form.MENTION)
             for tag in self.tags
@@ -60,7 +67,8 @@ class _Splitter:
         clean = without_tags(self.text, self.tags).removeprefix("\ufeff")
         return Draft(tuple(self.claims), tuple(self._with_gaps()), tuple(stray), clean)
 
-    def _read(self, block: Block, following: int, first: bool) -> None:
+    def _read(self, block: Block, next_block: Block | None, first: bool) -> None:
+        following = next_block.start if next_block else len(self.text)
         raw = self.untagged[block.start : block.end]
         if block.shape == "heading":
             self.headings = {level: title for level, title in self.headings.items() if level < block.depth}
@@ -71,7 +79,13 @@ class _Splitter:
             self.lead_ins = {}
         headings = tuple(self.headings.values())
         reports_work = self.describes_change and (first or block.shape == "item")
-        setting = Setting(headings, " ".join(self.lead_ins.values()), reports_work, block.shape == "heading")
+        title = block.shape == "heading" or (
+            first and not reports_work and bool(next_block) and self._is_bare_title(block)
+        )
+        setting = Setting(headings, " ".join(self.lead_ins.values()), reports_work, title, block.shape == "item")
+        setting = replace(setting, parent="".join(list(self.lead_ins.values())[-1:]))
+        if next_block and next_block.shape == "item" and block.shape == "paragraph":
+            setting = replace(setting, next_item=mask(plain(self.untagged[next_block.start : next_block.end])))
         box = _CHECKBOX.match(raw) if block.shape == "item" else None
         if block.shape == "fence":
             self._add(read_fence(self._bare(block.start, block.end), block.language, setting), following)
@@ -85,7 +99,14 @@ class _Splitter:
             setting = replace(setting, reports_work=setting.reports_work or ticked, unticked=bool(box) and not ticked)
             self._read_prose(block.start + (box.end() if box else 0), block, following, setting)
         if block.shape == "heading":
-            self.headings[block.depth] = plain(raw).strip(" #:=-")
+            self.headings[block.depth] = plain(raw).strip(" #:=-")[:_CONTEXT]
+
+    def _is_bare_title(self, block: Block) -> bool:
+        """A short first line with no verb or full stop, such as "Android 7.12.0 status"."""
+        line = self.untagged[block.start : block.end].strip()
+        untagged = not self._tags_between(block.start, block.end)
+        bare = len(line) <= _WRAPPED_LINE and untagged and not re.search(r"\n|[.!?。]$|: ", line)
+        return block.shape == "paragraph" and bare and not first_verb(mask(line)) and bool(_TITLE_WORD.search(line))
 
     def _read_prose(self, start: int, block: Block, following: int, setting: Setting) -> None:
         masked = mask(self.untagged[start : block.end])
@@ -96,24 +117,22 @@ class _Splitter:
             reach = following if last or block.shape == "item" else spans[index + 1][0]
             sentence = masked[begin - start : end - start]
             title = sentence.rstrip("*_").endswith((":", "：")) or bool(re.fullmatch(r"\*\*[^*]+\*\*", sentence))
-            here = replace(setting, title=setting.title or title, previous=previous)
-            self._read_sentence(begin, sentence, reach, here)
+            here = replace(setting, title=setting.title or title, previous=previous[-_CONTEXT:])
+            self._read_sentence(begin, sentence, reach, here if last else replace(here, next_item=""))
             previous = plain(self.untagged[begin:end])
-            if title or (block.shape == "item" and last):
-                self.lead_ins[block.depth] = previous
-                setting = replace(setting, lead_in=previous) if title else setting
+            if title or (last and (block.shape == "item" or is_question(sentence))):
+                self.lead_ins[block.depth] = previous[-_CONTEXT:]
+                setting = replace(setting, lead_in=previous[-_CONTEXT:]) if title else setting
 
     def _read_sentence(self, start: int, masked: str, reach: int, setting: Setting) -> None:
         inner = [tag.start - start for tag in self._tags_between(start, start + len(masked))]
         clauses = list(split_clauses(masked, inner))
-        # A label such as "(unconfirmed)" at the end covers the sentence; one at the start covers what follows it.
-        guessing = forms.ends_with_guess_label(masked)
         for clause in clauses:
-            part = masked[clause.start : clause.end]
-            guessing = guessing or forms.opens_with_guess_label(part)
             subject = self.untagged[start + clause.shared[0] : start + clause.shared[1]] if clause.shared else ""
-            before = plain(self.untagged[max(start, start + clause.start - 300) : start + clause.start])
-            here = replace(setting, subject=plain(subject), previous=before or setting.previous, guessing=guessing)
+            before = plain(self.untagged[max(start, start + clause.start - _CONTEXT) : start + clause.start])
+            here = replace(
+                setting, subject=plain(subject), previous=before or setting.previous, guessing=clause.guessed
+            )
             here = replace(here, title=setting.title and clause is clauses[-1], continues=bool(before))
             self._add(read_clause(self._bare(start + clause.start, start + clause.end), here), reach)
 
@@ -129,11 +148,9 @@ class _Splitter:
         low, high = (bisect_left(self.tags, position, key=lambda tag: tag.start) for position in (start, end))
         return self.tags[low:high]
 
-    def _add(self, found: list[Claim] | Passed, reach: int) -> None:
-        if isinstance(found, Passed):
-            self.passed.append(found)
-            return
-        for claim in found:
+    def _add(self, found: list[Claim | Passed], reach: int) -> None:
+        self.passed += [span for span in found if isinstance(span, Passed)]
+        for claim in (span for span in found if isinstance(span, Claim)):
             tags = self._tags_between(claim.start, claim.end)
             for tag in self._tags_between(claim.end, reach):
                 if tags and tags[-1].start >= claim.end and re.search(r"\w", self.untagged[tags[-1].end : tag.start]):
@@ -160,6 +177,7 @@ class _Splitter:
 def _sentences(masked: str) -> Iterator[tuple[int, int]]:
     """A line break ends a sentence too, unless the line was wrapped."""
     start = 0
+    masked = HTML_BREAK.sub(lambda tag: "  \n".rjust(len(tag[0])), masked)
     lines = list(re.finditer(r"[^\r\n]+", masked))
     for line, following in zip(lines, [*lines[1:], None], strict=False):
         if following and _wraps(line[0], following[0].lstrip(" >")):
@@ -171,4 +189,7 @@ def _sentences(masked: str) -> Iterator[tuple[int, int]]:
 def _wraps(line: str, following: str) -> bool:
     if _LABELLED_LINE.match(following) or line.endswith(("  ", ":")):
         return False
-    return len(line) >= _WRAPPED_LINE or (following[:1].islower() and ":" not in following[:25])
+    if len(line) < _WRAPPED_LINE:
+        return following[:1].islower() and ":" not in following[:25]
+    left_open = line.endswith(",") or "".join(line.lower().split()[-1:]) in FUNCTION_WORDS
+    return left_open or not (following[:2].istitle() and is_clause(following))
