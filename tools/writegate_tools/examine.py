@@ -2,13 +2,13 @@
 
 import logging
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import anyio
 from anyio.to_thread import run_sync
 
-from writegate_policies import Outcome
+from writegate_policies import Outcome, Provenance
 from writegate_tools.claims import Claim, Draft, Form
 from writegate_tools.claims.reading import mentioned
 from writegate_tools.gate import run_gate
@@ -36,6 +36,8 @@ def open_inquiries(
     """An inquiry for each claim that this surface holds to a source, and the claims that it leaves free."""
     own = [*runtime.pinned, *runtime.ledger.sources_of(task)]
     tagged = runtime.ledger.sources({key for claim in (*draft.claims, *draft.stray_tags) for key in claim.tags})
+    # A reference that is no longer pinned, or was since edited, is not a source of truth any more.
+    tagged |= {key: replace(old, provenance=Provenance.MEMORY) for key, old in tagged.items() if old.task is None}
     standing = Standing(runtime.policy, surface, runtime.clock(), task, tagged | {source.key: source for source in own})
     proofs = runtime.ledger.proofs_of(task)
     inquiries, free = [], []
@@ -81,7 +83,7 @@ async def examine(
                 cause = str(error)
             except Exception as error:
                 logger.exception("the reviewer raised")
-                cause = f"the reviewer failed: {shortened(repr(error), 200)}"
+                cause = f"the reviewer failed: {_described(error)}"
     if clock.cancelled_caught:
         cause = f"the time limit of {seconds:g} s ran out while {stage}"
     failed = Report(Outcome.FAILED, cause)
@@ -94,7 +96,11 @@ def _guarded_gate(inquiry: Inquiry) -> Report | None:
         return run_gate(inquiry)
     except Exception as error:
         logger.exception("a check raised")
-        return Report(Outcome.FAILED, f"a check failed: {shortened(repr(error), 200)}")
+        return Report(Outcome.FAILED, f"a check failed: {_described(error)}")
+
+
+def _described(error: BaseException) -> str:
+    return _described(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else shortened(repr(error), 200)
 
 
 def _tier(name: Literal["gate", "reviewer"], examined: Sequence[Examined], detail: str) -> Tier:

@@ -58,7 +58,6 @@ def _observed(text: str, now: datetime) -> datetime:
             f"`observed_at` is not an ISO 8601 time: `{text[:80]}`; write it like 2026-03-10T14:02:00Z"
         ) from error
     if observed > now + timedelta(seconds=limits.CLOCK_SKEW_SECONDS):
-        raise InvalidInput(
-            f"`observed_at` is in the future: it is now {now.isoformat(timespec='seconds')}; give the zone, or leave it out"
-        )
+        current = now.isoformat(timespec="seconds")
+        raise InvalidInput(f"`observed_at` is in the future: it is now {current}; give the zone, or leave it out")
     return min(observed, now)

@@ -8,6 +8,7 @@ from pathlib import Path
 from writegate_policies import PACKS, Policy, PolicyError, load_pack, parse_policy
 from writegate_tools import limits
 from writegate_tools.errors import InvalidInput
+from writegate_tools.evidence import Source, read_document
 from writegate_tools.files import read_text
 from writegate_tools.ledger import Ledger, default_path
 from writegate_tools.review import Reviewer, ReviewerOptions, make_reviewer
@@ -45,11 +46,14 @@ class Runtime:
         options = ReviewerOptions(settings.model_dir, settings.thresholds)
         names = {level.reviewer or settings.reviewer for level in self.policy.stakes.values()}
         self.reviewers = {name: make_reviewer(name, self.ledger, options) for name in sorted(names)}
-        beside_policy = Path(settings.policy).expanduser().parent
-        self.pinned = [
-            self.ledger.pin(read_text(beside_policy / name, limits.SOURCE_BYTES), name, clock())
-            for name in self.policy.references
-        ]
+        self.pinned = [self._pin(name) for name in self.policy.references]
+
+    def _pin(self, name: str) -> Source:
+        content = read_text(Path(self.settings.policy).expanduser().parent / name, limits.SOURCE_BYTES)
+        limits.require_within(f"the reference `{name}`", content, limits.SOURCE_BYTES)
+        # Read now, so that a file which cannot be read stops the start and not every verification.
+        read_document(content, name)
+        return self.ledger.pin(content, name, self.clock())
 
     def reviewer_for(self, surface: str) -> Reviewer:
         return self.reviewers[self.policy.level(surface).reviewer or self.settings.reviewer]

@@ -1,19 +1,23 @@
 """The tools' arguments, and their schemas in the flat form that every host accepts."""
 
-import json
+import re
 from typing import Annotated, Any, Self, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError, model_validator
 
 from writegate_tools.cite import Request
 from writegate_tools.errors import InvalidInput
 
+_STRINGS = TypeAdapter(list[str])
+_JSON_LIST = re.compile(r'\s*\[\s*(?:"|\]\s*$)')
+
 
 def _as_list(value: object) -> object:
     """Some hosts send a list as a string of JSON, and some agents send one key in place of a list."""
-    if isinstance(value, str):
-        return json.loads(value) if value.lstrip().startswith("[") else [value]
-    return value
+    if not isinstance(value, str):
+        return value
+    # A claim may open with a bracket too, as a link or a ticked box does.
+    return _STRINGS.validate_json(value) if _JSON_LIST.match(value) else [value]
 
 
 Strings = Annotated[list[str], BeforeValidator(_as_list)]

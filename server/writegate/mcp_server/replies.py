@@ -8,7 +8,7 @@ _CLAIMS_SHOWN = 25
 _HEADLINES = {
     Decision.ALLOW: "ALLOW: write the clean text below, unchanged.",
     Decision.BLOCK: "BLOCK: do not write this. Fix the claims below and verify again.",
-    Decision.UNVERIFIED: "UNVERIFIED: this is not a pass; do not write it yet. Settle the claims below and verify again.",
+    Decision.UNVERIFIED: "UNVERIFIED: not a pass, so do not write it yet. Settle the claims below and verify again.",
 }
 
 
@@ -41,7 +41,8 @@ def verification_text(result: Verification) -> str:
     refused = [claim for claim in result.claims if claim.blocking]
     lines = [
         _HEADLINES[result.decision],
-        f"{result.id}: score {result.score}, threshold {result.threshold}; {len(refused)} of {len(result.claims)} claims refused.",
+        f"{result.id}: score {result.score}, threshold {result.threshold}; "
+        f"{len(refused)} of {len(result.claims)} claims refused.",
     ]
     for claim in refused[:_CLAIMS_SHOWN]:
         lines += [f"- {claim.verdict}: {shortened(claim.text, 400)}", f"  why: {claim.reason}", f"  fix: {claim.fix}"]

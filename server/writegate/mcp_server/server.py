@@ -27,27 +27,29 @@ Page = types.PaginatedRequestParams | None
 
 async def list_tools(runtime: Runtime, _context: Context, _page: Page) -> types.ListToolsResult:
     surfaces = {"surface": list(runtime.policy.surfaces)}
-    tools: list[tuple[str, str, str, dict[str, Any], type[BaseModel]]] = [
-        ("register_source", "Register a source", teaching.REGISTER_SOURCE, flat_schema(arguments.RegisterSource, {"provenance": list(CLASSES)}), Registration),
-        ("cite", "Cite or prove a claim", teaching.CITE, flat_schema(arguments.Cite, surfaces), Citations),
-        ("verify_write", "Verify a draft", teaching.VERIFY_WRITE, flat_schema(arguments.VerifyWrite, surfaces), Verification),
-    ]  # fmt: skip
+    registering = flat_schema(arguments.RegisterSource, {"provenance": list(CLASSES)})
+    citing, verifying = flat_schema(arguments.Cite, surfaces), flat_schema(arguments.VerifyWrite, surfaces)
+    return types.ListToolsResult(
+        tools=[
+            _tool("register_source", "Register a source", teaching.REGISTER_SOURCE, registering, Registration),
+            _tool("cite", "Cite or prove a claim", teaching.CITE, citing, Citations),
+            _tool("verify_write", "Verify a draft", teaching.VERIFY_WRITE, verifying, Verification),
+        ]
+    )
+
+
+def _tool(name: str, title: str, description: str, schema: dict[str, Any], result: type[BaseModel]) -> types.Tool:
     # Each call adds to the ledger, and none changes or removes anything.
     hints = types.ToolAnnotations(
         read_only_hint=False, destructive_hint=False, idempotent_hint=False, open_world_hint=False
     )
-    return types.ListToolsResult(
-        tools=[
-            types.Tool(
-                name=name,
-                title=title,
-                description=text,
-                input_schema=schema,
-                output_schema=flat_schema(result),
-                annotations=hints,
-            )
-            for name, title, text, schema, result in tools
-        ]
+    return types.Tool(
+        name=name,
+        title=title,
+        description=description,
+        input_schema=schema,
+        output_schema=flat_schema(result),
+        annotations=hints,
     )
 
 

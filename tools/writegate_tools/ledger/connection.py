@@ -31,6 +31,8 @@ def open_database(path: Path) -> Database:
     # SQLite gives its journal files the mode of the main file.
     if not path.exists():
         path.touch(mode=0o600)
+    elif path.is_file() and not path.stat().st_size:
+        path.chmod(0o600)
     # SQLite's own locks do not cover the switch to WAL, which two first starts could race for.
     with FileLock(f"{path}.lock", timeout=_BUSY_SECONDS, mode=0o600):
         db = Database(sqlite3.connect(path, timeout=_BUSY_SECONDS, check_same_thread=False))

@@ -81,7 +81,10 @@ class Ledger:
             if db.table("sources").count_where("task = ?", [task]) >= limits.SOURCES_IN_TASK:
                 raise InvalidInput(f"the task is at the limit of {limits.SOURCES_IN_TASK:,} sources; use a new `task`")
             row = {"provenance": provenance, "origin": origin, "observed_at": observed_at.isoformat()}
-            return self._source(_insert(db, "sources", task=task, declared=True, content=content, **row))
+            number = _insert(db, "sources", task=task, declared=True, content=content, **row)
+        # Cached only once it is committed: the number of a row that was rolled back is given out again.
+        with self._reading():
+            return self._source(number)
 
     def pin(self, content: str, origin: str, now: datetime) -> Source:
         """A reference for every task. It keeps its key for as long as its text is the same."""
@@ -89,7 +92,9 @@ class Ledger:
             same = "SELECT id FROM sources WHERE task IS NULL AND origin = ? AND content = ?"
             row = {"provenance": Provenance.REFERENCE, "origin": origin, "observed_at": now.isoformat()}
             found = db.execute(same, [origin, content]).fetchone()
-            return self._source(found[0] if found else _insert(db, "sources", declared=False, content=content, **row))
+            number = found[0] if found else _insert(db, "sources", declared=False, content=content, **row)
+        with self._reading():
+            return self._source(number)
 
     def sources_of(self, task: int) -> list[Source]:
         with self._reading() as db:

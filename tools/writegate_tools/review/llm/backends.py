@@ -5,11 +5,11 @@ import os
 import shlex
 from typing import TYPE_CHECKING, Protocol
 
-import anyio
 from pydantic import ValidationError
 
 from writegate_tools.errors import InvalidInput
 from writegate_tools.report import shortened
+from writegate_tools.review.llm.program import run_program
 from writegate_tools.review.llm.prompt import INSTRUCTIONS, Review
 from writegate_tools.review.loading import Loading
 from writegate_tools.review.reviewer import ReviewerError
@@ -88,21 +88,11 @@ class CommandBackend:
 
     async def ask(self, material: str) -> Review:
         schema = json.dumps(Review.model_json_schema())
-        prompt = f"{INSTRUCTIONS}\n\nAnswer with one JSON object of this schema and nothing else:\n{schema}\n\nInput:\n{material}\n"
-        program = self._arguments[0]
-        try:
-            finished = await anyio.run_process(self._arguments, input=prompt.encode(), check=False)
-        except* (OSError, anyio.BrokenResourceError) as errors:
-            raise ReviewerError(
-                f"`{program}` could not be run or did not read the prompt: {errors.exceptions[0]!r}"
-            ) from None
-        if finished.returncode:
-            complaint = shortened(finished.stderr.decode(errors="replace"), 200)
-            raise ReviewerError(f"`{program}` exited with status {finished.returncode}: {complaint}")
+        form = f"Answer with one JSON object of this schema and nothing else:\n{schema}"
+        reply = await run_program(self._arguments, f"{INSTRUCTIONS}\n\n{form}\n\nInput:\n{material}\n")
         # Chat programs wrap JSON in a fence or a greeting.
-        reply = finished.stdout.decode(errors="replace")
         try:
             return Review.model_validate_json(reply[reply.find("{") : reply.rfind("}") + 1])
         except ValidationError as error:
             problem = f"a malformed reply, `{shortened(reply, 100)}`" if reply.strip() else "an empty reply"
-            raise ReviewerError(f"`{program}` gave {problem}") from error
+            raise ReviewerError(f"`{self._arguments[0]}` gave {problem}") from error

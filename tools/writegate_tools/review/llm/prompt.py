@@ -7,12 +7,13 @@ from typing import Literal
 from pydantic import BaseModel
 
 from writegate_policies import Kind
-from writegate_tools.evidence import Source
+from writegate_tools.evidence import Record, Source
 from writegate_tools.inquiry import Inquiry
 
 _EVIDENCE_CHARACTERS = 40_000
 _RECORDS_FOR_A_CLAIM = 12
 _RECORD_CHARACTERS = 1_200
+_ORIGIN_CHARACTERS = 2_000
 
 INSTRUCTIONS = """\
 You audit claims that an AI agent wants to publish. Assume that at least one is false, and look for it: the \
@@ -68,7 +69,7 @@ def material(inquiries: Sequence[Inquiry]) -> tuple[str, set[Source]]:
     for source in sources:
         entry = {
             "key": source.key,
-            "origin": source.origin[:2000],
+            "origin": _announced_cut(source.origin, _ORIGIN_CHARACTERS),
             "read_at": source.observed_at.isoformat(timespec="seconds"),
         }
         if source.document.partial_because:
@@ -79,8 +80,8 @@ def material(inquiries: Sequence[Inquiry]) -> tuple[str, set[Source]]:
             continue
         selected.add(source)
         if excerpts := _excerpts(source, inquiries):
-            total = len(source.document.records)
-            note = f"only the {len(excerpts)} most relevant of {total} records are shown, so they cannot show a count or an absence"
+            part = f"the {len(excerpts)} most relevant of {len(source.document.records)} records"
+            note = f"only {part} are shown, so they cannot show a count or an absence"
             shown.append(entry | {"selection": note, "content": "\n[…]\n".join(excerpts)})
     keys = {entry["key"] for entry in shown}
     claims = [
@@ -99,7 +100,7 @@ def material(inquiries: Sequence[Inquiry]) -> tuple[str, set[Source]]:
 
 
 def _excerpts(source: Source, inquiries: Sequence[Inquiry]) -> list[str]:
-    records = {}
+    records: dict[int, Record] = {}
     for match in (inquiry.proof_match or inquiry.match for inquiry in inquiries):
         hits = (*match.covering, *match.ranked[:_RECORDS_FOR_A_CLAIM])
         records |= {hit.position: hit.record for hit in hits if hit.source is source}
@@ -109,7 +110,10 @@ def _excerpts(source: Source, inquiries: Sequence[Inquiry]) -> list[str]:
             *map(str, record.context),
             *([] if record.is_text else [", ".join(field.name for field in record.fields)]),
         ]
-        text = source.content[record.start : record.end]
-        cut = " [… the rest of this record is not shown]" * (len(text) > _RECORD_CHARACTERS)
-        excerpts.append((f"[{' > '.join(labels)[:300]}]\n" if labels else "") + text[:_RECORD_CHARACTERS] + cut)
+        text = _announced_cut(source.content[record.start : record.end], _RECORD_CHARACTERS)
+        excerpts.append((f"[{' > '.join(labels)[:300]}]\n" if labels else "") + text)
     return excerpts
+
+
+def _announced_cut(text: str, limit: int) -> str:
+    return text if len(text) <= limit else f"{text[:limit]} [… the rest of this is not shown]"

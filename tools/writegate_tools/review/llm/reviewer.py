@@ -19,6 +19,7 @@ from writegate_tools.review.reviewer import Deliver, Memo, ReviewerError, finger
 
 _CLAIMS_IN_REQUEST = 8
 _REQUESTS_AT_ONCE = 4
+_SHARE_QUOTED = 1 / 3
 
 
 class LlmReviewer:
@@ -113,11 +114,13 @@ def _require_bearing(inquiry: Inquiry, evidence: Sequence[Evidence]) -> None:
             asked,
             *(hit_at(needs, source, at, asked).met for at in source.document.positions_at(piece.start, piece.end)),
         )
-    if needs.negated:
-        return
-    for need in needs.values:
+    # What a claim denies may rightly be in no source.
+    for need in () if needs.negated else needs.values:
         nowhere = need in match.unmet and not any(need.written_in(source) for source in inquiry.scope)
         if nowhere and not need.is_small:
             raise ProofError(f"`{need.text.strip('`')}` is in no source, and code could not work it out")
-    if inquiry.claim.statement.isascii() and needs.all and 3 * len(there) < len(needs.all):
+    # Words in another script may be a translation of the source, so they cannot be looked for in it.
+    comparable = {need for need in needs.all if need.value or need.text.isascii()}
+    least = min(1, len(comparable)) if needs.negated else len(comparable) * _SHARE_QUOTED
+    if len(there) < least:
         raise ProofError("its quote is not about this claim")
