@@ -1,5 +1,7 @@
 """`writegate eval`."""
 
+from __future__ import annotations
+
 import json
 import sys
 from collections.abc import Iterator
@@ -7,19 +9,19 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
-import anyio
 import click
 from click.core import ParameterSource
 
-from writegate.cli.options import FILE, option, with_settings
+from writegate.cli.options import FILE, json_option, option, with_settings
 from writegate_tools.errors import InvalidInput
-from writegate_tools.evaluation.answers import Proofs, load_proofs
-from writegate_tools.evaluation.cases import Case, load_cases, sampled
-from writegate_tools.evaluation.figures import measure
-from writegate_tools.evaluation.play import Played, loaded_runtime, play
-from writegate_tools.evaluation.tables import measurement_text, miss_text, printable
-from writegate_tools.runtime import Settings
+
+if TYPE_CHECKING:
+    from writegate_tools.evaluation.answers import Proofs
+    from writegate_tools.evaluation.cases import Case
+    from writegate_tools.evaluation.play import Played
+    from writegate_tools.runtime import Settings
 
 cases_argument = click.argument("paths", metavar="CASES...", nargs=-1, required=True, type=click.Path(path_type=Path))
 
@@ -27,7 +29,7 @@ cases_argument = click.argument("paths", metavar="CASES...", nargs=-1, required=
 @click.command("eval")
 @cases_argument
 @option("--sample", type=click.IntRange(1), metavar="N", help="Play this many cases, chosen with a fixed seed.")
-@option("--json", "as_json", is_flag=True, help="Print the figures as one line of JSON.")
+@json_option
 @option("--plot", type=FILE, help="Draw the figures in this .png, .svg or .pdf file.")
 @option("--proofs", type=FILE, help="Give each refused draft its proofs from this file, and verify it again.")
 @option("--misses", is_flag=True, help="Show each wrong decision.")
@@ -45,10 +47,16 @@ def evaluate(
 
     CASES are .jsonl files, or folders of them. The ledger is a temporary one unless --db is on the command line.
     """
+    import anyio
+
+    from writegate_tools.evaluation.answers import load_proofs
+    from writegate_tools.evaluation.cases import load_cases, sampled
+    from writegate_tools.evaluation.figures import measure
+    from writegate_tools.evaluation.tables import measurement_text, miss_text, printable
+
     cases = load_cases(paths)
     given = load_proofs(proofs, cases) if proofs else {}
     if plot:
-        # matplotlib is slow to import, and every command would pay for it.
         from writegate_tools.evaluation.plot import require_format, save_plot
 
         require_format(plot)
@@ -88,6 +96,8 @@ def own_ledger(settings: Settings) -> Iterator[Settings]:
 
 
 async def _play_all(settings: Settings, cases: list[Case], proofs: Proofs) -> list[Played]:
+    from writegate_tools.evaluation.play import loaded_runtime, play
+
     async with loaded_runtime(settings) as runtime:
         with click.progressbar(cases, file=sys.stderr, show_pos=True, hidden=not sys.stderr.isatty()) as waiting:
             return [await play(runtime, case, proofs.get(case.id, ())) for case in waiting]

@@ -51,6 +51,10 @@ class Case(BaseModel):
         start = draft.find(self.bad) if self.bad else -1
         return self.spans or ([(start, start + len(self.bad))] if self.bad and start >= 0 else [])
 
+    def overlaps_bad_words(self, draft: str, spans: Iterable[tuple[int, int]]) -> bool:
+        bad = self.bad_spans(draft)
+        return any(start < bad_end and bad_start < end for start, end in spans for bad_start, bad_end in bad)
+
     def as_sources(self, now: datetime) -> list[Source]:
         return [
             Source(f"d_{number}", 0, source.content, source.provenance, source.origin, source.observed_at(now))

@@ -120,8 +120,7 @@ def figures_of(played: Sequence[Played], with_proofs: bool = False) -> Figures:
 
 
 def _names_bad_words(played: Played) -> bool:
-    spans = played.case.bad_spans(played.draft)
-    return any(claim.start < end and start < claim.end for claim in played.blocking for start, end in spans)
+    return played.case.overlaps_bad_words(played.draft, ((claim.start, claim.end) for claim in played.blocking))
 
 
 def _length(case: Case) -> str:
