@@ -53,7 +53,7 @@ class Layer(nn.Module):
 
     def forward(self, x: Tensor, relative: Tensor, padding: Tensor, first_only: bool) -> Tensor:
         query, key, value, attended, widen, narrow = self.linears
-        batch, length, width = x.shape
+        batch, _, width = x.shape
         rows = x[:, :1] if first_only else x
         q, k, v = (
             linear(source).view(batch, -1, self.heads, width // self.heads).permute(2, 0, 1, 3).contiguous()

@@ -1,8 +1,9 @@
 """Training examples: premise and hypothesis exactly as the reviewer builds them, with a label."""
 
+import json
 import random
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from training.data import own_cases, public_cases
@@ -39,7 +40,7 @@ def examples_of(cases: Iterable[Case]) -> list[Example]:
     return list(dict.fromkeys(examples))
 
 
-def _sampled(examples: list[Example], supported: int, unsupported: int, rng: random.Random) -> list[Example]:
+def balanced(examples: list[Example], supported: int, unsupported: int, rng: random.Random) -> list[Example]:
     rng.shuffle(examples)
     true, false = ([e for e in examples if (e.label == ENTAILED) == wanted] for wanted in (True, False))
     return true[:supported] + false[:unsupported]
@@ -49,9 +50,15 @@ def training_examples(public: Path | None, seed: int) -> list[Example]:
     rng = random.Random(seed)
     examples = examples_of(own_cases("train")) + examples_of(generate(120, seed))
     if public:
-        examples += _sampled(examples_of(public_cases(public / "ragtruth.jsonl", "train")), 900, 600, rng)
+        examples += balanced(examples_of(public_cases(public / "ragtruth.jsonl", "train")), 900, 600, rng)
     return examples
 
 
 def validation_examples(seed: int) -> list[Example]:
-    return _sampled(examples_of(own_cases("fit")), 300, 300, random.Random(seed))
+    return balanced(examples_of(own_cases("fit")), 300, 300, random.Random(seed))
+
+
+def cached(file: Path, make: Callable[[], list[Example]]) -> list[Example]:
+    if not file.exists():
+        file.write_text(json.dumps([asdict(example) for example in make()]))
+    return [Example(**fields) for fields in json.loads(file.read_text())]

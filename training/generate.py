@@ -93,12 +93,13 @@ def _inventory(rng: random.Random) -> Scenario:
                 f"None of the {thing}s is {{}}.",
             )
         )
-    if alone := [row for row in rows if statuses.count(row["status"]) == 1]:
-        if shared := [row for row in rows if row not in alone]:
-            true, false = ((row["name"], row["status"]) for row in (alone[0], shared[0]))
-            pairs.append(
-                twins("false_absence_or_universal", true, false, f"{{}} is the only {{}} {thing}.", "Only {} is {}.")
-            )
+    alone = [row for row in rows if statuses.count(row["status"]) == 1]
+    shared = [row for row in rows if row not in alone]
+    if alone and shared:
+        true, false = ((row["name"], row["status"]) for row in (alone[0], shared[0]))
+        pairs.append(
+            twins("false_absence_or_universal", true, false, f"{{}} is the only {{}} {thing}.", "Only {} is {}.")
+        )
     rng.shuffle(rows)
     sources = [
         _live(f"list {thing}s", FORMATS[rng.choice(sorted(FORMATS))](rows)),
@@ -137,7 +138,8 @@ def _change(rng: random.Random) -> Scenario:
         f"--- a/{module}.py\n+++ b/{module}.py\n@@ -3,2 +3,2 @@\n-{setting} = {old}\n+{setting} = {new}\n DEBUG = False"
     )
     passed = rng.randint(5, 200)
-    run = f"test_{module}.py::test_load PASSED\ntest_{other}.py::test_save FAILED\n=== 1 failed, {passed} passed in 4.1s ==="
+    run = f"test_{module}.py::test_load PASSED\ntest_{other}.py::test_save FAILED\n"
+    run += f"=== 1 failed, {passed} passed in 4.1s ==="
     up, down = ("raises", "lowers") if new > old else ("lowers", "raises")
     outcome = rng.choice(("{0} passes.", "{1} is failing."))
     return [_live("git diff", diff), _live("pytest -v", run)], [

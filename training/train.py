@@ -4,11 +4,9 @@ python -m training.train --work DIR [--public DIR]
 """
 
 import argparse
-import json
 import random
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import asdict
+from collections.abc import Sequence
 from pathlib import Path
 
 import torch
@@ -18,19 +16,13 @@ from sklearn.metrics import roc_auc_score
 from tokenizers import Tokenizer
 
 from training.encoder import Encoder
-from training.examples import ENTAILED, NOT_ENTAILED, Example, training_examples, validation_examples
+from training.examples import ENTAILED, NOT_ENTAILED, Example, cached, training_examples, validation_examples
 from writegate_tools.review.local.weights import BASE_MODEL, BASE_REVISION, FILES
 
 Encoded = tuple[list[int], int]
 _BATCH, _STEP = 4, 16
 _LONGEST = 300
 _CHECKPOINT_STEPS = 25
-
-
-def cached(file: Path, make: Callable[[], list[Example]]) -> list[Example]:
-    if not file.exists():
-        file.write_text(json.dumps([asdict(example) for example in make()]))
-    return [Example(**fields) for fields in json.loads(file.read_text())]
 
 
 def encoded(examples: Sequence[Example], folder: Path) -> list[Encoded]:
@@ -93,9 +85,8 @@ def train(model: Encoder, steps: list[list[list[Encoded]]], rate: float, checkpo
         if (number + 1) % _CHECKPOINT_STEPS == 0 or number + 1 == len(steps):
             torch.save([part.state_dict() for part in parts], checkpoint.with_suffix(".part"))
             checkpoint.with_suffix(".part").replace(checkpoint)
-            print(
-                f"step {number + 1}/{len(steps)}, loss {total / _CHECKPOINT_STEPS:.3f}, {time.monotonic() - started:.0f} s"
-            )
+            mean, seconds = total / _CHECKPOINT_STEPS, time.monotonic() - started
+            print(f"step {number + 1}/{len(steps)}, loss {mean:.3f}, {seconds:.0f} s")
             total = 0.0
 
 
@@ -108,7 +99,7 @@ def main() -> None:
     parser.add_argument("--layers", type=int, default=12, help="how many of the top layers to adapt")
     parser.add_argument("--rank", type=int, default=16)
     parser.add_argument("--rate", type=float, default=6e-4)
-    parser.add_argument("--epochs", type=float, default=2)
+    parser.add_argument("--epochs", type=float, default=1.3)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
 
@@ -125,11 +116,7 @@ def main() -> None:
     if steps := steps_of(pairs, options.epochs, random.Random(options.seed)):
         train(model, steps, options.rate, options.work / f"{options.name}.checkpoint")
         save_file(model.adapter(), options.work / f"{options.name}.safetensors")
-    started = time.monotonic()
-    auc = measure(model, held_out)
-    print(
-        f"AUC {auc:.3f} on {len(held_out)} held-out claims, {1000 * (time.monotonic() - started) / len(held_out):.0f} ms each"
-    )
+    print(f"AUC {measure(model, held_out):.3f} on {len(held_out)} held-out claims")
 
 
 if __name__ == "__main__":

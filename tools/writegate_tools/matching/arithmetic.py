@@ -26,10 +26,12 @@ class _Operand:
     """The claim gives this value or names its field."""
 
 
-def work_out(needs: Needs, need: Need, hits: Sequence[Hit]) -> Working | None:
+def work_out(needs: Needs, need: Need, hits: Sequence[Hit], counted: set[Need]) -> Working | None:
     claimed = need.value
     assert isinstance(claimed, Quantity)
-    pairs = sorted(permutations(_operands(needs, hits), 2), key=lambda pair: -(pair[0].stated + pair[1].stated))
+    pairs = sorted(
+        permutations(_operands(needs, need, hits, counted), 2), key=lambda pair: -(pair[0].stated + pair[1].stated)
+    )
     for left, right in pairs:
         coarse = abs(claimed.number) / claimed.step < 20
         if coarse and isinstance(left.value, Quantity) and not (left.stated or right.stated):
@@ -44,8 +46,14 @@ def work_out(needs: Needs, need: Need, hits: Sequence[Hit]) -> Working | None:
     return None
 
 
-def _operands(needs: Needs, hits: Sequence[Hit]) -> list[_Operand]:
+def _operands(needs: Needs, wanted: Need, hits: Sequence[Hit], counted: set[Need]) -> list[_Operand]:
     found: dict[str, _Operand] = {}
+    # The claim's other figures are checked in their own right, so they may serve as operands.
+    for need in needs.values:
+        if need is not wanted and isinstance(need.value, Quantity | Moment) and not need.is_label:
+            having = next((hit for hit in hits if need in hit.met), None)
+            if having or need in counted:
+                found[need.text] = _Operand(need.text, need.value, having or hits[0], True)
     for hit in hits:
         for field in hit.record.fields:
             values: list[Quantity | Moment] = [*field.quantities[:6], *field.moments[:2]]

@@ -15,8 +15,8 @@ from writegate_tools.matching.workings import Working, figure
 
 SUPERLATIVE = phrases("""
     most, least, top, worst, best, first, last, peak, peaked, highest, lowest, largest, smallest, biggest, longest,
-    shortest, oldest, newest, youngest, latest, earliest, slowest, fastest, fewest, busiest, heaviest, cheapest, fullest,
-    closest, furthest, hottest, deepest, soonest, leads, dominates
+    shortest, oldest, newest, youngest, latest, earliest, slowest, fastest, fewest, busiest, heaviest, cheapest,
+    fullest, closest, furthest, hottest, deepest, soonest, leads, dominates
 """)
 _AVERAGE = phrases("average, averages, averaged, averaging, mean, avg")
 _MOST_CONDITIONS = 4
@@ -28,17 +28,19 @@ def counting_needs(needs: Needs) -> list[Need]:
     return [
         need
         for need, quantity in needs.quantities()
-        if not quantity.units
-        and not need.is_label
+        if _is_whole(need, quantity)
         and not _numbers_a_thing(text[: quantity.start], text[quantity.end :])
-        and quantity.number.is_integer()
-        and quantity.bound not in ("over", "under")
         and (
             need.is_small
-            or re.match(r" (?:of\b|out of\b|(?:\S+ ){0,2}[\w`-]+s\b)", text[quantity.end :])
+            or re.match(r" (?:of\b|out of\b|[a-z]+ed\b|(?:\S+ ){0,2}[\w`-]+s\b)", text[quantity.end :])
             or quantity.start == 0
         )
     ]
+
+
+def _is_whole(need: Need, quantity: Quantity) -> bool:
+    bare = not quantity.units and not need.is_label
+    return bare and quantity.number.is_integer() and quantity.bound not in ("over", "under")
 
 
 def _numbers_a_thing(before: str, after: str) -> bool:
@@ -50,6 +52,13 @@ def _numbers_a_thing(before: str, after: str) -> bool:
 
 def tally(needs: Needs, source: Source, table: Table, unmet: set[Need]) -> Iterator[Working]:
     counts = counting_needs(needs)
+    # A whole number that no cell has cannot be a condition, so it may be a count wherever it stands.
+    cells = [field for values in distinct_values(table).values() for field, _ in values.values()]
+    counts += [
+        need
+        for need, quantity in needs.quantities()
+        if need in unmet and need not in counts and _is_whole(need, quantity) and not any(map(need.met_by, cells))
+    ]
     conditions = conditions_in(table, needs, counts)
     everything = rows_where(table, ())
     narrowing = sorted((c for c in conditions if c.rows != everything), key=lambda c: len(c.rows))[:_MOST_CONDITIONS]
@@ -170,7 +179,8 @@ def _aggregates(
         for label, result in results:
             if agreement(claimed, result) is not Agreement.NONE:
                 records = tuple(table.records[row] for row in sorted(rows)[:3])
-                text = f"{label} {_described(subset)} = {need.text if result.units or claimed.units else figure(result.number)}"
+                shown = need.text if result.units or claimed.units else figure(result.number)
+                text = f"{label} {_described(subset)} = {shown}"
                 yield Working("sum", text, (source,), records, frozenset([need]))
 
 

@@ -1,6 +1,7 @@
 """One record, and which of a claim's needs it meets."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -14,6 +15,7 @@ from writegate_tools.matching.needs import Need, Needs
 
 _PER_SOURCE = 40
 _IN_ALL = 160
+_PLACEHOLDER = re.compile(r"<[\w -]+>|\{\w+\}|\$[A-Z_]+|(?<=[a-z0-9][ =])[A-Z][A-Z_]{2,}\b(?![ =]\w)")
 _ORIGIN_READ = 2000
 
 
@@ -93,6 +95,11 @@ def _best_field(need: Need, fields: Sequence[Field], needs: Needs) -> tuple[Agre
     if len(found) > 1:
         # The same number may stand in two fields; the claim means the one that it names.
         return max(found, key=lambda pair: (pair[0], len(pair[1].name_stems & needs.terms)))
-    if not found and need.parts and all(any(part.occurs_in(f.folded) for f in fields) for part in need.parts):
-        return Agreement.LOOSE, next(field for field in fields if need.parts[-1].occurs_in(field.folded))
+    if not found and need.parts:
+        having = [next((field for field in fields if part.occurs_in(field.folded)), None) for part in need.parts]
+        # A documented command has placeholders where the claim has the real names.
+        blanks = sum(len(_PLACEHOLDER.findall(field.value)) for field in set(having) if field)
+        present = [field for field in having if field]
+        if len(present) >= max(len(having) - blanks, len(having) / 2):
+            return Agreement.LOOSE, present[-1]
     return found[0] if found else None

@@ -140,9 +140,15 @@ def table_of(hit: Hit) -> Table | None:
 
 def _tables(hits: Sequence[Hit]) -> list[tuple[Source, Table]]:
     found = [(hit.source, table) for hit in hits if (table := table_of(hit))]
-    for source in (hit.source for hit in hits[:1]):
+    for source in dict.fromkeys(hit.source for hit in hits):
         found += [(source, table) for table in source.document.tables[:1] if len(table.records) > 1]
-        if hits[0].record.is_text and not table_of(hits[0]) and source.is_reading and len(source.document.records) > 2:
+        if (
+            source is hits[0].source
+            and hits[0].record.is_text
+            and not table_of(hits[0])
+            and source.is_reading
+            and len(source.document.records) > 2
+        ):
             found.append((source, source.document.lines))
     return [entry for entry in dict.fromkeys(found) if entry[1].records[0].group != CHANGES][:3]
 
@@ -158,10 +164,11 @@ def _workings(needs: Needs, covering: list[Hit], ranked: list[Hit]) -> Iterator[
     over_lines = any(working.text.startswith("lines") and not working.explains for working in tallied)
     if not (over_lines and not counts & unmet and not needs.negated):
         yield from tallied
-    unmet -= {need for working in tallied for need in working.explains}
+    counted = {need for working in tallied for need in working.explains}
+    unmet -= counted
     for need in (need for need, _ in needs.quantities() if need in unmet and not need.is_label):
         stated = not need.is_small and any(hit.met.get(need, (None,))[0] is Agreement.EXACT for hit in covering)
-        if not stated and (working := work_out(needs, need, list(dict.fromkeys([*covering, *ranked[:3]])))):
+        if not stated and (working := work_out(needs, need, list(dict.fromkeys([*covering, *ranked[:3]])), counted)):
             yield working
     if SUPERLATIVE.search(needs.wording) and (table := table_of(covering[0])):
         yield from ranking(needs, covering[0], table)

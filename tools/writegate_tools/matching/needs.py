@@ -14,7 +14,7 @@ from writegate_tools.language.words import NEGATION, content_stems, phrases, ste
 
 UNIVERSAL = phrases("all, every, each, both, everything, everyone, always, entire")
 EXCLUSIVE = phrases("only, sole, solely, alone, other than, apart from, except, besides, nothing else, no other")
-_NAME_PARTS = re.compile(r"[\s=:/,()\[\]{}\"']+|(?<=[A-Za-z])\.(?=[A-Za-z])")
+_NAME_PARTS = re.compile(r"[\s=:/,;#()\[\]{}\"']+|(?<=[A-Za-z])\.(?=[A-Za-z])")
 _SMALL = 12
 
 

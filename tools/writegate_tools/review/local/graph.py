@@ -41,7 +41,7 @@ def relative_positions(length: int) -> NDArray[np.int64]:
 class _Graph:
     def __init__(self, folder: Path, adapter: Mapping[str, NDArray[Any]]) -> None:
         self.config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
-        self.stored = safe_open(folder / "model.safetensors", "numpy")  # type: ignore[no-untyped-call]
+        self.stored = safe_open(folder / "model.safetensors", "numpy")
         self.adapter = adapter
         self.heads, self.width = self.config["num_attention_heads"], self.config["hidden_size"]
         self.nodes: list[Any] = []

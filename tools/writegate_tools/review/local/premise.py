@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from writegate_tools.claims import Claim
 from writegate_tools.evidence import Field, Record, Source
+from writegate_tools.evidence.readers.diffs import CHANGES
 from writegate_tools.language.moments import Moment, same_moment
 from writegate_tools.language.quantities import Quantity, agreement
 from writegate_tools.language.words import stems
@@ -64,11 +65,8 @@ def _further(match: Match) -> Iterator[tuple[Source, int, str]]:
     for step in (1, -1, 2, -2, 3, -3):
         if 0 <= (position := best.position + step) < len(records):
             record = records[position]
-            if (
-                len(records) <= 4
-                or not record.group.startswith("table")
-                and (record.is_text or record.group == "changes" or not record.group)
-            ):
+            is_row = record.group.startswith("table") or not (record.is_text or record.group in (CHANGES, ""))
+            if len(records) <= 4 or not is_row:
                 yield best.source, position, _cut(str(record), match, _TEXT)
 
 

@@ -29,7 +29,8 @@ def base_folder(named: Path | None) -> Path:
     from huggingface_hub import hf_hub_download
 
     # With a commit as the revision, a file that is in the cache costs no request.
-    return [Path(hf_hub_download(BASE_MODEL, name, revision=BASE_REVISION)) for name in FILES][0].parent
+    files = [Path(hf_hub_download(BASE_MODEL, name, revision=BASE_REVISION)) for name in FILES]
+    return files[0].parent
 
 
 def prepared_folder(base: Path, adapter: Path | None) -> Path:
