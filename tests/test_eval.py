@@ -13,15 +13,20 @@ BENCHMARKS = Path(__file__).parent.parent / "benchmarks"
 QUEUES = "QUEUE     DEPTH  STATE\ninvoices  12     running\nemails    30     running\nexports   7      paused\n"
 NOTE = "The nightly export finished without errors."
 TOTAL = "The running queues hold 42 messages in total."
-# Trusts a claim only once it is shown the result of a query, so that a proof is what changes a decision.
+# Doubts a claim until it is shown other workings than at first, so that only a query that ran changes a decision.
 REVIEWER = """
-import json, re, sys
+import json, pathlib, re, sys
 prompt = sys.stdin.read()
 material, _ = json.JSONDecoder().raw_decode(prompt, re.search(r'\\{\\s*"sources"', prompt).start())
 source = material["sources"][0]
+def is_new(claim):
+    first = pathlib.Path(__file__).with_name(re.sub(r"\\W", "", claim["claim"]))
+    if not first.exists():
+        first.write_text(json.dumps(claim["worked_out"]))
+    return claim["worked_out"] != json.loads(first.read_text())
 print(json.dumps({"claims": [
     {"id": c["id"], "reason": "so it seems", "quotes": [{"source": source["key"], "text": source["content"]}],
-     "verdict": "supported" if "sum(depth)" in str(c["worked_out"]) else "unsure"}
+     "verdict": "supported" if is_new(c) else "unsure"}
     for c in material["claims"]
 ]}))
 """
