@@ -145,6 +145,18 @@ def test_an_imperative_reports_work_only_where_changes_are_described():
     assert kinds == ["action", "recommendation"]
 
 
+def test_the_body_of_a_commit_message_reports_work_too():
+    claims = split_draft(
+        "Tune the cache\n\nRaise the limit to 45. Sweep the map hourly. Run `make` first.", "commit"
+    ).claims
+    assert [claim.kind for claim in claims] == ["action", "action", "action", "recommendation"]
+
+
+def test_a_pull_requests_title_reports_work():
+    [claim] = split_draft("# wire: return errors from the reader", "pull_request").claims
+    assert (claim.form, claim.kind) == (Form.ASSERTION, "action")
+
+
 def test_a_why_question_claims_the_event_and_its_effect():
     claims = asserted("Why did the 09:12 failover lose data?")
     assert [claim.text for claim in claims] == ["the 09:12 failover", "lose data"]

@@ -9,12 +9,13 @@ from writegate_tools.claims import Form, split_draft
 from writegate_tools.errors import InvalidInput
 
 LARGEST_DRAFT = 100_000
-PIECES = [
-    *['\n', '\r\n', '\r', '\n\n', '- ', '1. ', '> ', '## ', '```', '```bash\n', '`', '**', '_', '"', '(', ')', ', ', '. ', ': ', '; ', '?', ' — ', '- [ ] ', '<br>', '<!--', '-->', '\t', '\x00'],
-    *[" and ", " because ", ", which ", "Thanks", "Sorry that ", "Why did ", "the 3 jobs ", "Restart it", "probably "],
-    *["the db is down", "the 09:12 failover ", "数据库已宕机", "，", "。", "Сервис упал", "👩‍💻", "\ufeff", "\u2028"],
-    *["| a | b |\n|-|-|\n", "|", "[REF|d_1]", " [REF|d_2|a_3]", "[a](https://example.com)", "---\n", "[x]: y\n"],
-]
+BLOCK_MARKS = ["\n", "\r\n", "\r", "\n\n", "- ", "1. ", "> ", "## ", "```", "```bash\n", "- [ ] ", "---\n", "[x]: y\n"]
+INLINE_MARKS = ["`", "**", "_", '"', "(", ")", "|", "<br>", "<!--", "-->", "\t", "\x00", "\ufeff", "\u2028"]
+JOINTS = [", ", ". ", ": ", "; ", "?", " — ", " and ", " because ", ", which ", "，", "。"]
+WORDS = ["Thanks", "Sorry that ", "Why did ", "the 3 jobs ", "Restart it", "probably ", "the 09:12 failover "]
+FACTS = ["the db is down", "数据库已宕机", "Сервис упал", "👩‍💻"]
+STRUCTURES = ["| a | b |\n|-|-|\n", "[REF|d_1]", " [REF|d_2|a_3]", "[a](https://example.com)"]
+PIECES = BLOCK_MARKS + INLINE_MARKS + JOINTS + WORDS + FACTS + STRUCTURES
 
 
 def claims_of(text):

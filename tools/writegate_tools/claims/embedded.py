@@ -167,4 +167,6 @@ def mentioned(statement: str) -> list[Name | Moment]:
 
 
 def _is_identifier(name: str) -> bool:
-    return len(name) > 4 and not name.startswith("-") and "=" not in name and bool(re.search(r"\d", name))
+    """A name with a number in it, or the path of a field such as `spec.backoffLimit`."""
+    shaped = re.search(r"\d|^(?:[a-z]+\.)+[a-z]+[A-Z]\w*$", name)
+    return len(name) > 4 and not name.startswith("-") and "=" not in name and bool(shaped)

@@ -99,7 +99,9 @@ def _form_of(statement: str, own: str, setting: Setting) -> str | None:
         return "unticked box"
     if reason := exempt_form(masked):
         return reason
-    if _is_step(masked, setting):
+    if _reports_change(masked, setting):
+        return None
+    if steps.is_step(masked, imperative=not setting.title or len(tokens(masked)) > 4):
         return "step"
     if setting.title and titles.is_completed_by(f"{mask(own)}:", setting.next_item):
         return "lead-in"
@@ -108,11 +110,9 @@ def _form_of(statement: str, own: str, setting: Setting) -> str | None:
     return "option" if opens_item and titles.is_option(mask(setting.parent), masked) else None
 
 
-def _is_step(masked: str, setting: Setting) -> bool:
+def _reports_change(masked: str, setting: Setting) -> bool:
     planned = bool(steps.STEP_HEADING.search(setting.section)) and len(setting.section) < 40
-    if setting.reports_work and not planned and steps.imperative_verb(masked) in steps.CHANGE_VERBS:
-        return False
-    return steps.is_step(masked, imperative=not setting.title or len(tokens(masked)) > 4)
+    return setting.reports_work and not planned and steps.describes_change(masked)
 
 
 def _placed(claim: Claim, statement: str, setting: Setting) -> Claim:
@@ -154,7 +154,8 @@ def _asserted(claim: Claim, setting: Setting) -> Claim:
     statement = guesses.without_label(claim.statement) if guess else claim.statement
     masked = mask(statement)
     first = "".join(tokens(masked)[:1])
-    reports_work = setting.reports_work and (base_of(first) or first) in steps.CHANGE_VERBS
+    changes = (base_of(first) or first) in steps.CHANGE_VERBS
+    reports_work = setting.reports_work and (changes or steps.describes_change(masked))
     present = not reports_work and is_present(statement, masked) and not _dated_by_context(masked, setting)
     kind = Kind.ACTION if reports_work else kind_of(statement, masked, present)
     if kind is not Kind.DEFINITION and len(setting.section) < 20 and CAUSE.search(setting.section):

@@ -21,8 +21,6 @@ from writegate_tools.language.words import FUNCTION_WORDS, phrases
 
 _CHECKBOX = re.compile(r"\[([ xX])\]\s")
 _LABELLED_LINE = re.compile(r"[\W_]*[A-Z][\w -]{0,30}:[*_]*\s|[•✅❌⚠]")
-# Here "Add retries" reports work, and is not advice.
-_DESCRIBE_CHANGES = ("commit", "pull_request")
 _WRAPPED_LINE = 55
 _CONTEXT = 300
 _TITLE_WORD = phrases("""
@@ -32,14 +30,14 @@ _TITLE_WORD = phrases("""
 
 
 def split_draft(text: str, surface: str) -> Draft:
-    return _Splitter(text, surface in _DESCRIBE_CHANGES).split()
+    return _Splitter(text, surface).split()
 
 
 class _Splitter:
-    def __init__(self, text: str, describes_change: bool) -> None:
+    def __init__(self, text: str, surface: str) -> None:
         self.text = text
         self.tags = find_tags(text)
-        self.describes_change = describes_change
+        self.surface = surface
         self.untagged = self._filled(" ")
         self.claims: list[Claim] = []
         self.passed: list[Passed] = []
@@ -78,7 +76,9 @@ class _Splitter:
         elif block.shape == "paragraph":
             self.lead_ins = {}
         headings = tuple(self.headings.values())
-        reports_work = self.describes_change and (first or block.shape == "item")
+        # "Add retries" reports work all through a commit message, and in a pull request's title and bullets.
+        summarises = self.surface == "pull_request" and (first or block.shape == "item")
+        reports_work = summarises or self.surface == "commit"
         title = block.shape == "heading" or (
             first and not reports_work and bool(next_block) and self._is_bare_title(block)
         )

@@ -47,10 +47,10 @@ _NEVER_VERBS = table("""
     beyond near upon maybe perhaps twice throughout given neither nor except off out up down otherwise
 """)
 CHANGE_VERBS = table("""
-    add allow avoid back bump change clean convert correct create cut decrease delete deprecate disable document
-    downgrade drop enable expose extend extract fix handle implement improve increase introduce keep limit log lower
-    make migrate move pin prevent raise reduce refactor reject remove rename replace retry return revert rewrite set
-    simplify skip split stop support switch update upgrade use validate wrap
+    add allow avoid back build bump change clean convert correct create cut declare decrease delete deprecate disable
+    document downgrade drop enable expose extend extract fix handle implement improve increase introduce keep limit log
+    lower make migrate move pin prevent push raise reduce refactor reject remove rename replace retry return revert
+    rewrite send set simplify skip split start stop store support switch update upgrade use validate wrap
 """)
 
 
@@ -59,6 +59,12 @@ def is_step(masked: str, imperative: bool = True) -> bool:
     return any(
         _proposes(text) or (imperative and imperative_verb(text)) for text in (opening, without_condition(opening))
     )
+
+
+def describes_change(masked: str) -> bool:
+    """Whether an imperative reads as a change that was made. The verbs of advice are all known, so a rare one does."""
+    verb = imperative_verb(re.sub(r"^[a-z][\w/-]*: ", "", masked))
+    return verb is not None and (verb in CHANGE_VERBS or verb not in BASE_VERBS | {"do", "don't", "never", "always"})
 
 
 def _proposes(text: str) -> bool:
@@ -84,8 +90,9 @@ def imperative_verb(masked: str) -> str | None:
         return verb
     if _reads_as_report(words) or following[:2] == ["reports", "that"]:
         return None
+    article = "".join(following[1:2]) if following[0] in _PARTICLES else following[0]
     # An unknown first word is a verb too if an article follows it, as in "Requeue the jobs".
-    return verb if known or (following[0] in ("the", "a", "an", "your") and _may_be_verb(verb)) else None
+    return verb if known or (article in ("the", "a", "an", "your") and _may_be_verb(verb)) else None
 
 
 def _reads_as_report(words: list[str]) -> bool:
