@@ -1,16 +1,18 @@
 """A stored proof, and what it shows about one claim."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from writegate_tools.claims import Claim
 from writegate_tools.evidence import Source
 from writegate_tools.language.words import normalised
-from writegate_tools.matching import Needs, Working
+from writegate_tools.matching import Needs, Working, match_claim
+from writegate_tools.matching.counting import counting_needs
 from writegate_tools.proofs.errors import ProofError as ProofError
 from writegate_tools.proofs.query import run_query
 from writegate_tools.proofs.quote import locate_quote
-from writegate_tools.proofs.relevance import working_from
+from writegate_tools.proofs.working import working_from
 
 _MOST_QUOTED_RECORDS = 8
 _MOST_QUERIES = 3
@@ -27,7 +29,8 @@ class Proof:
     def is_for(self, claim: Claim) -> bool:
         """A proof may have been given for the whole sentence of which the claim is a clause."""
         own = normalised(claim.text)
-        return bool(own) and (own in self.claim or self.claim in (own, normalised(claim.statement)))
+        within = bool(own) and re.search(rf"(?<![a-z0-9]){re.escape(own)}(?![a-z0-9])", self.claim)
+        return bool(within) or self.claim == normalised(claim.statement)
 
 
 @dataclass
@@ -64,4 +67,20 @@ def check_proofs(proofs: Sequence[Proof], needs: Needs, scope: Sequence[Source])
             checked.queried.append(working_from(run_query(query, tuple(scope)), needs))
         except ProofError as error:
             checked.problems.append(str(error))
+    if checked.queried and (count := _unaccounted_count(checked, needs, scope)):
+        returned = "; ".join(working.text for working in checked.queried)
+        checked.problems.append(f"nothing in the query's answer is the claim's `{count}`: it returned {returned}")
+        checked.queried = []
     return checked
+
+
+def _unaccounted_count(checked: CheckedProofs, needs: Needs, scope: Sequence[Source]) -> str | None:
+    """Small numbers are in any source by chance, so one true count must not carry a false one beside it."""
+    explained = {need for working in checked.queried for need in working.explains}
+    counts = [need for need in counting_needs(needs) if need.is_small and need not in explained]
+    if not counts:
+        return None
+    match = match_claim(needs, scope, checked.quoted)
+    stated = {need for hit in match.covering for need in (hit.met if hit.record.is_text else hit.bound)}
+    counted = {need for working in match.workings if working.method != "arithmetic" for need in working.explains}
+    return next((need.text for need in counts if need not in counted | stated), None)

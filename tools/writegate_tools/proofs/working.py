@@ -1,0 +1,113 @@
+"""What a query's answer shows about a claim, if it asks the claim's own question."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+from sqlglot import exp
+
+from writegate_tools.evidence import Field
+from writegate_tools.language.quantities import Quantity
+from writegate_tools.language.words import stems
+from writegate_tools.matching import Need, Needs, Working
+from writegate_tools.proofs.errors import ProofError
+from writegate_tools.proofs.figures import Figure, accounting_for, figures_of, gives
+from writegate_tools.proofs.filters import Filter, filters_of
+from writegate_tools.proofs.honesty import require_honest_shape
+from writegate_tools.proofs.query import Answer
+from writegate_tools.proofs.question import Question
+from writegate_tools.proofs.relevance import (
+    left_out,
+    not_the_claims,
+    require_a_real_absence,
+    require_the_claims_filters,
+    values_beside,
+)
+from writegate_tools.proofs.sweeps import Sweep
+from writegate_tools.proofs.units import ROWS
+from writegate_tools.proofs.wording import conditions_of, describe, restriction
+
+_MOST_CONDITIONS = 4
+
+
+def working_from(answer: Answer, needs: Needs) -> Working:
+    question = Question(needs)
+    require_honest_shape(answer, needs)
+    all_filters = filters_of(answer, question)
+    require_the_claims_filters(answer, question, all_filters)
+    figures = figures_of(answer, question, all_filters)
+    if answer.rows and not figures:
+        raise not_the_claims(f"the claim says nothing of {next(f.foreign for f in all_filters if f.foreign)}")
+    filters = [found for found in all_filters if found.needs and not found.foreign]
+    filtered = {need for found in filters for need in found.needs}
+    named = {need for found in figures for need in found.about}
+    wanted = [need for need, _ in needs.quantities() if need not in filtered and not need.is_label]
+    given = _given(wanted, answer, figures, question)
+    text = describe(answer, figures, {f: need.text for need, f in given.items() if _reads_better(need, f)})
+
+    unfiltered = left_out(answer, question, filtered | (given.keys() - named))
+    returned = {name for found in figures if not found.expression.find(exp.AggFunc) for name in found.columns}
+    if hidden := [c for c in unfiltered if c.column not in returned and not named.intersection(c.needs)]:
+        raise not_the_claims(f"it leaves out {hidden[0]}; it returned {text}")
+    sweep = Sweep(answer, question, filters, figures, unfiltered)
+    if sweep.is_empty:
+        require_a_real_absence(answer, question, filters)
+        text += values_beside(answer, filters)
+    if word := sweep.unproven():
+        raise ProofError(f"the query does not show {word}: it returned {text}")
+    sweeps = question.denial is not None or question.says_all or question.says_only or sweep.is_ranking
+    figures_claimed = [need for need in wanted if need is not question.whole]
+    if not sweeps:
+        if figures_claimed and not given.keys() & set(figures_claimed):
+            raise ProofError(f"the query's answer is not the claim's `{figures_claimed[0].text}`: it returned {text}")
+        if not given and (sweep.is_empty or any(not named.intersection(c.needs) for c in unfiltered)):
+            raise ProofError(f"the query does not find what the claim says: it returned {text}")
+        if counted := [
+            c for c in unfiltered if any(f.row < 0 for f in given.values()) and len(c.rows) < len(answer.rows)
+        ]:
+            raise not_the_claims(f"it leaves out {counted[0]}; it returned {text}")
+
+    explained = {*given, *filtered, *named}
+    for need in (need for need in wanted if need not in given and (need is question.whole or question.says_all)):
+        if (whole := _whole(need, answer, filters)) is not None:
+            explained.add(need)
+            text += f"; {need.text} {whole}" if whole else ""
+    seen = [Field("", str(found.cell)) for found in figures]
+    explained |= {n for n in needs.values if not isinstance(n.value, Quantity) and any(n.met_by(f) for f in seen)}
+    explained |= {need for need in needs.words if need.stem in stems(text)}
+    sources = tuple(dict.fromkeys(source for source, _ in answer.tables.values()))
+    return Working("query", text, sources, explains=frozenset(explained))
+
+
+def _given(wanted: Sequence[Need], answer: Answer, figures: Sequence[Figure], question: Question) -> dict[Need, Figure]:
+    """The figure for each of the claim's numbers that has one. The number of rows returned is a figure too."""
+    select = answer.select
+    one_total = any(found.expression.find(exp.AggFunc) for found in figures) and not select.args.get("group")
+    cut_short = (limit := select.args.get("limit")) and limit.expression.name == str(len(answer.rows))
+    length = Figure(exp.Count(this=exp.Star()), len(answer.rows), -1, (ROWS, 1.0), frozenset())
+    # With GROUP BY status, the number of rows is how many statuses there are, not how many things have one.
+    groups = [column.name for group in select.find_all(exp.Group) for column in group.find_all(exp.Column)]
+    countable = not one_total and not cut_short and (all(map(question.naming, groups)) or select.args.get("having"))
+    given = {}
+    for need in wanted:
+        if found := accounting_for(need, figures, question, ranked=bool(select.args.get("order"))):
+            given[need] = found
+        elif countable and gives(length, need, question):
+            given[need] = length
+    return given
+
+
+def _reads_better(need: Need, found: Figure) -> bool:
+    """€5,000 and 19 minutes, where the query has 500000 and 1140. A bound is not what the query found."""
+    assert isinstance(need.value, Quantity)
+    return bool(need.value.units) and need.value.bound not in ("over", "under") and not isinstance(found.cell, str)
+
+
+def _whole(need: Need, answer: Answer, filters: Sequence[Filter]) -> str | None:
+    """The M of "N of M" is the number of rows under fewer of the query's conditions. Returns those, in words."""
+    assert isinstance(need.value, Quantity)
+    conditions = [c for c in conditions_of(answer.select) if any(f.is_in(c) for f in filters)][:_MOST_CONDITIONS]
+    for size in range(len(conditions) + 1):
+        for subset in combinations(conditions, size):
+            if answer.count(subset) == need.value.number:
+                return restriction(subset) or ("" if conditions else "in all")
+    return None
