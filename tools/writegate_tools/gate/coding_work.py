@@ -11,9 +11,9 @@ from writegate_tools.report import Report, shortened
 
 _PASS = r"(?:all |now |still |are |is |have )*(?:pass|passes|passed|passing|green|succeed|succeeded)\b"
 _TESTS_PASS = re.compile(rf"(?i)\b(?:tests?|specs?|suite) {_PASS}")
-_EVERY_TEST_PASSES = re.compile(
-    rf"(?i)(?:all (?:the )?(?:\d+ )?|the )?(?:full |whole )?(?:tests|test suite|suite|specs) {_PASS}(?: now| locally)?\W*$"
-)
+_THE_SUITE = r"(?:all (?:the )?(?:\d+ )?|the )?(?:full |whole )?(?:tests|test suite|suite|specs)"
+_EVERY_TEST_PASSES = re.compile(rf"(?i){_THE_SUITE} {_PASS}(?: now| locally)?\W*$")
+_ABOUT_TESTS = re.compile(r"(?i)test|spec|suite")
 _SO_MANY_TESTS = re.compile(rf"(?i)(?:all )?(\d+) (?:tests?|specs?) (?:{_PASS}|(?:are )?(fail)(?:s|ed|ing)?)\W*$")
 _RUN = re.compile(r"(?i)\b(?:pass(?:ed|ing)?|ok|success\w*|succeeded|green|failed|failures?)\b|[✓✔]")
 _TOTAL = re.compile(r"\b(\d+) (pass|fail)(?:ed|ing|ures?)\b")

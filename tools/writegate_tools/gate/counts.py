@@ -53,7 +53,9 @@ def _is_the_total(whole: Need, selection: Selection) -> bool:
 
 def _holds_counts(inquiry: Inquiry, selection: Selection) -> bool:
     """In the result of a `GROUP BY`, the number of rows is not the number of things."""
-    columns = selection.table.columns[1:]
+    cells = selection.table.rows[0]
+    numbers = {name: cell.quantity for name, cell in cells.items() if name != selection.table.columns[0]}
+    columns = [name for name, number in numbers.items() if number and not number.units]
     return any(_TALLY_COLUMN.search(column) or column.rstrip("s") in inquiry.needs.terms for column in columns)
 
 

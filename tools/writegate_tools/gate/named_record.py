@@ -37,13 +37,12 @@ def unaccounted(hit: Hit, needs: Needs) -> list[Need]:
 
 def is_shown_elsewhere(inquiry: Inquiry, need: Need, hit: Hit) -> bool:
     """Whether another record about the same thing has it, or it can be worked out."""
-    subject = [
-        name for name, (_, field) in hit.met.items() if field in hit.record.identity and name.met_by(field, True)
-    ]
-    match = inquiry.match
-    return need in match.explained or any(
-        need in other.met and all(map(other.covers, subject)) for other in match.ranked
-    )
+    naming = _naming_fields(hit)
+    subject = [name for name, (_, field) in hit.met.items() if field in naming and name.met_by(field, value_only=True)]
+    # Some sum or count comes to a small number by chance.
+    if need in inquiry.match.explained and not need.is_small:
+        return True
+    return any(need in other.met and all(map(other.covers, subject)) for other in inquiry.match.ranked)
 
 
 def stated_fields(hit: Hit) -> set[Field]:
@@ -66,10 +65,14 @@ def described(hit: Hit, field: Field) -> str:
     return f"{hit.source.key} has `{str(field)[:80]}`{thing}"
 
 
+def _naming_fields(hit: Hit) -> list[Field]:
+    """A mount point names its row, though it is the last column."""
+    return [*hit.record.identity, *(field for field in hit.record.fields if "mount" in field.name.casefold())]
+
+
 def _names(hit: Hit) -> list[str]:
-    """`deployment/api` is called `api`. A mount point names its row, though it is the last column."""
-    mounts = (field for field in hit.record.fields if "mount" in field.name.casefold())
-    names = (field.value.rpartition("/")[2] or field.value for field in (*hit.record.identity, *mounts))
+    """`deployment/api` is called `api`."""
+    names = (field.value.rpartition("/")[2] or field.value for field in _naming_fields(hit))
     return [name for name in names if len(name) > 1]
 
 

@@ -41,10 +41,11 @@ def _disputed(inquiry: Inquiry) -> Report | None:
     if len(readings) < 2:
         return None
     hits = match_claim(inquiry.needs, readings).ranked
-    agreeing = [hit for hit in hits if _says_it_all(hit, inquiry.needs)]
-    cited = [hit for hit in agreeing if hit.source in inquiry.cited]
-    if not cited:
+    fullest = next((hit for hit in hits if hit.source in inquiry.cited and _says_it_all(hit, inquiry.needs)), None)
+    if not fullest:
         return None
+    agreeing = [hit for hit in hits if _says_it_all(hit, inquiry.needs) and _has_as_much(hit, fullest)]
+    cited = [hit for hit in agreeing if hit.source in inquiry.cited]
     best = max(cited, key=lambda hit: (_strength(inquiry, hit.source), hit.source.observed_at))
     confirming = {hit.source for hit in agreeing}
     for rival in (hit for hit in hits if hit.source not in confirming and _is_same_thing(inquiry, best, hit)):
@@ -87,6 +88,11 @@ def _says_it_all(hit: Hit, needs: Needs) -> bool:
     """The record has every value of the claim, and all of its words but one."""
     missing = [need for need in needs.all if not hit.covers(need)]
     return bool(hit.met) and len(missing) <= 1 and not any(need.value for need in missing)
+
+
+def _has_as_much(hit: Hit, other: Hit) -> bool:
+    """The one word that a record lacks may be the very status in dispute."""
+    return all(hit.covers(need) for need, (_, field) in other.met.items() if need.met_by(field, value_only=True))
 
 
 def _named_by_claim(hit: Hit) -> set[Field]:

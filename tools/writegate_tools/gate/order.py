@@ -13,7 +13,9 @@ from writegate_tools.matching import Hit, Needs, match_claim
 from writegate_tools.matching.arithmetic import seconds_between
 from writegate_tools.report import Report, shortened
 
-_HAPPENED = rf"(?: {any_of('came, happened, occurred, took place, went out')})?(?: {any_of('just, shortly, right, well, only')})?"
+_CAME = any_of("came, happened, occurred, took place, went out")
+_HOW_LONG = any_of("just, shortly, right, well, only")
+_HAPPENED = f"(?: {_CAME})?(?: {_HOW_LONG})?"
 _BEFORE = any_of("before, prior to, ahead of, earlier than, preceded, was followed by, and then")
 _AFTER = any_of("after, following, later than, followed")
 _SEQUENCES = (

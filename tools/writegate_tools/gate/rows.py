@@ -41,7 +41,8 @@ def _is_the_whole_claim(selection: Selection, needs: Needs, counts: Sequence[Nee
         return False
     nouns = _words_for_the_rows(selection, needs)
     filters = (need for condition in conditions for need in condition.needs)
-    return bool(nouns) and not left_over(needs, [*counts, *nouns, *filters])
+    says_which_table = bool(nouns) or any(_names_rows(condition, table) for condition in conditions)
+    return says_which_table and not left_over(needs, [*counts, *nouns, *filters])
 
 
 def _is_on_whole_cells(condition: Condition, needs: Needs, table: Table) -> bool:
@@ -51,8 +52,12 @@ def _is_on_whole_cells(condition: Condition, needs: Needs, table: Table) -> bool
         not need.value and need.text.endswith("s") and need.text.casefold() not in cells for need in condition.needs
     ):
         return False
+    return all(stems(value) <= needs.terms for value in condition.values) or _names_rows(condition, table)
+
+
+def _names_rows(condition: Condition, table: Table) -> bool:
     row_names = {field.value for record in table.records for field in record.identity[:1]}
-    return all(stems(value) <= needs.terms for value in condition.values) or set(condition.values) <= row_names
+    return bool(condition.values) and set(condition.values) <= row_names
 
 
 def _words_for_the_rows(selection: Selection, needs: Needs) -> list[Need]:

@@ -19,6 +19,8 @@ _TOOL_STATUSES = {
     "not yet": phrases("in progress, in_progress, in review, to do, todo, on hold"),
 }
 _FINISHED = table("completed complete done finished succeeded successful passed resolved")
+# A record does not pass through these on its way to an open status.
+_ENDS = _FINISHED | table("paid closed merged delivered refunded cancelled canceled")
 _ENDED_WELL = table("success succeeded passed")
 # True of several statuses at once: a ticket that is in progress is also open.
 _BROAD = table("open active")
@@ -60,7 +62,8 @@ def _field_contradicted(wrong: list[Need], hit: Hit, needs: Needs) -> Field | No
         statuses = []
     if opposite := next((field for field in statuses if _is_opposite(said, field, needs.claim.present)), None):
         return opposite
-    if not needs.claim.present or said in _BROAD:
+    ends_it = said in _ENDS and not any(field.value.casefold() in _ENDS for field in statuses)
+    if said in _BROAD or not (needs.claim.present or ends_it):
         return None
     named = [field for field in fields if not is_status(field) and names_field(needs, wrong[0], field)]
     return next((field for field in (*statuses, *named) if _is_another_rows(wrong, field, hit)), None)

@@ -8,6 +8,7 @@ from writegate_tools.gate import named_record
 from writegate_tools.gate.statuses import is_status
 from writegate_tools.gate.wording import left_over, names_field
 from writegate_tools.inquiry import Inquiry
+from writegate_tools.language.moments import Moment
 from writegate_tools.language.quantities import Agreement, Quantity, comparable
 from writegate_tools.language.values import Name
 from writegate_tools.language.words import normalised, stem, stems, table
@@ -16,6 +17,7 @@ from writegate_tools.report import Report, shortened
 
 # Ways to give a value without its field's name: "is 90% full", "is running 2.4.1".
 _HOLDS = frozenset(map(stem, table("full running using")))
+_HALF_AN_HOUR, _ROUNDING = 1800, 60
 _TELLING_UNIT = re.compile(r"[%$€£]")
 _THOUSANDS_OR_DECIMALS = re.compile(r"\d{1,3}[.,]\d{3}")
 
@@ -40,11 +42,13 @@ def _fields_meant(need: Need, hit: Hit, needs: Needs) -> list[Field]:
     if named := [field for field in alike if names_field(needs, need, field)]:
         return named
     # With no field named, only a unit or a shape that the record has just once says which is meant.
-    names_another = any(field not in named_record.stated_fields(hit) for _, field in hit.met.values())
-    if names_another or isinstance(need.value, Name):
-        return [] if names_another else [field for field in alike if "version" in field.name.casefold()]
+    if any(field not in named_record.stated_fields(hit) for _, field in hit.met.values()):
+        return []
+    if isinstance(need.value, Name):
+        return [field for field in alike if "version" in field.name.casefold()]
     unit = _TELLING_UNIT.search(need.text)
-    return [field for field in hit.record.fields if unit and unit[0] in field.value and field.quantity]
+    with_unit = [field for field in hit.record.fields if unit and unit[0] in field.value]
+    return with_unit if set(with_unit) <= set(alike) else []
 
 
 def _is_of_the_same_sort(need: Need, field: Field) -> bool:
@@ -53,7 +57,16 @@ def _is_of_the_same_sort(need: Need, field: Field) -> bool:
             return comparable(claimed, field.quantity) and not _differs_by_locale(need.text, field.value)
         case Name(text=text):
             return _shape(text) == _shape(field.value) != field.value
+        case Moment() as claimed_time if len(field.moments) == 1:
+            return _no_zone_explains(claimed_time, field.moments[0])
     return False
+
+
+def _no_zone_explains(claimed: Moment, seen: Moment) -> bool:
+    """Two times that differ by whole half hours may be one time in two zones, and so may two days."""
+    if claimed.clock is None or seen.clock is None:
+        return claimed.clock is None and seen.clock is None
+    return _ROUNDING < (claimed.clock - seen.clock) % _HALF_AN_HOUR < _HALF_AN_HOUR - _ROUNDING
 
 
 def _shape(text: str) -> str:

@@ -19,6 +19,8 @@ def check(inquiry: Inquiry) -> Report | None:
             return Report(Outcome.TOO_WEAK, "", match.evidence)
         reason = "no source of a class that this kind of claim needs here is registered or cited"
         return Report(Outcome.UNSUPPORTED, reason)
+    if _has_a_strong_number(inquiry):
+        return None
     if _says_it_alone(inquiry):
         return Report(Outcome.TOO_WEAK, "", match.evidence)
     # A step or a definition rests on its reference, wherever the names in it come from.
@@ -26,13 +28,11 @@ def check(inquiry: Inquiry) -> Report | None:
         return None
     lacking = [need for need in inquiry.strong_match.unmet if _is_a_value_lacking(inquiry, need)]
     holder = next((hit for hit in match.needed if _is_weak(inquiry, hit) and _holds(hit, lacking)), None)
-    if not holder or (holder is not match.needed[0] and _has_a_strong_number(inquiry)):
-        return None
-    return Report(Outcome.TOO_WEAK, "", (holder.evidence,))
+    return Report(Outcome.TOO_WEAK, "", (holder.evidence,)) if holder else None
 
 
 def _has_a_strong_number(inquiry: Inquiry) -> bool:
-    """Then the weak value may be only a limit or a rate beside it, and each part of a claim meets its own bar."""
+    """What is weak may then be only a limit or a rate, and each part of a claim meets its own bar."""
     return any(need not in inquiry.strong_match.unmet for need, _ in inquiry.needs.quantities() if not need.is_small)
 
 

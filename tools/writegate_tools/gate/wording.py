@@ -7,7 +7,7 @@ from writegate_tools.evidence import Field
 from writegate_tools.language.words import phrases, stem, stems, table
 from writegate_tools.matching import Need, Needs
 
-_FILLER = frozenset(map(stem, table("time times set value total every only state status exactly")))
+_FILLER = frozenset(map(stem, table("time times set value total count all every only state status exactly")))
 _QUALIFIES = phrases("""
     if, unless, when, would, will, should, could, can, may, must, or, than, from, before, after, until, since, per,
     other, another, more, of them, those, these, they, former, latter, about, almost, nearly, yet, again, plus,
