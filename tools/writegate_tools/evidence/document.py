@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from writegate_tools.evidence import coverage
 from writegate_tools.evidence.readers.lines import split_lines
 from writegate_tools.evidence.readers.text import TextReader, cleaned
-from writegate_tools.evidence.readers.tree import Node
+from writegate_tools.evidence.readers.tree import Node, too_deep
 from writegate_tools.evidence.records import Field, Record
 from writegate_tools.evidence.retrieval import Index
 from writegate_tools.evidence.tables import Table, find_tables
@@ -96,5 +96,9 @@ class Document:
 @lru_cache(maxsize=64)
 def read_document(content: str, origin: str) -> Document:
     reader = TextReader()
-    records = reader.read(content)
+    try:
+        records = reader.read(content)
+    except RecursionError as error:
+        # Each layer of JSON inside a string may be within the limit while their sum is not.
+        raise too_deep() from error
     return Document(content, origin, records, reader.trees, reader.cut_off)

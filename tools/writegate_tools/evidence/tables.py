@@ -1,7 +1,6 @@
 """A source's records as tables, for counting and for queries."""
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,6 +11,8 @@ from writegate_tools.evidence.records import Field, Record
 
 _MOST_COLUMNS = 200
 _MOST_TABLES = 30
+_TOTAL = re.compile(r"(?i)\W*(?:(?:grand )?totals?|sum|合计|总计)\W*")
+_PRINTED_TABLE = re.compile(r"table\d+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,34 +45,43 @@ def column_name(label: str) -> str:
 
 def find_tables(records: Sequence[Record]) -> list[Table]:
     """The main table first: the largest list that is not part of another list's rows."""
-    groups: dict[str, list[Record]] = defaultdict(list)
+    groups: dict[object, tuple[str, list[Record]]] = {}
     for record in records:
         if record.group or not record.is_text:
-            groups[record.group].append(record)
-    # The same header printed twice, as between pages, is one table.
-    merged: dict[object, tuple[str, list[Record]]] = {}
-    for group, members in groups.items():
-        shape = (
-            (tuple(field.name for field in members[0].fields), members[0].context)
-            if group.startswith("table")
-            else group
-        )
-        merged.setdefault(shape, (group, []))[1].extend(members)
+            groups.setdefault(_table_key(record), (record.group, []))[1].append(record)
+    lists = [group for group, members in groups.values() if group and len(members) > 1][: 10 * _MOST_TABLES]
 
     def rank(entry: tuple[str, list[Record]]) -> tuple[bool, bool, bool, int]:
         group, members = entry
-        nested = any(group.startswith(f"{other}.") and len(rows) > 1 for other, rows in groups.items() if other)
+        nested = any(group.startswith(f"{other}.") for other in lists)
         return (
-            group == "" or (group == "blocks" and len(members) == 1),
+            group == "" or (group == "blocks" and len(members) == 1) or _is_mcp_wrapper(group, members),
             nested,
             group in (LOG, CHANGES) and len(members) < 20,
             -len(members),
         )
 
     tables: dict[str, Table] = {}
-    for group, members in sorted(list(merged.values())[: 10 * _MOST_TABLES], key=rank)[:_MOST_TABLES]:
+    for group, members in sorted(list(groups.values())[: 10 * _MOST_TABLES], key=rank)[:_MOST_TABLES]:
         suffix = column_name(group.rpartition(".")[2] or "top") if tables else ""
         if suffix in tables or suffix == "lines" or suffix.startswith("table"):
             suffix = f"{suffix.rstrip('0123456789')}{len(tables) + 1}"
-        tables[suffix] = Table(suffix, tuple(members))
+        tables[suffix] = Table(suffix, tuple(members[:-1] if _ends_with_total(members) else members))
     return list(tables.values())
+
+
+def _table_key(record: Record) -> object:
+    """The same header printed twice, as between pages, is one table."""
+    if _PRINTED_TABLE.fullmatch(record.group):
+        return tuple(field.name for field in record.fields), record.context
+    return record.group
+
+
+def _ends_with_total(members: list[Record]) -> bool:
+    """A row of totals is still a record, but counts and sums must not take it for one more item."""
+    label = next((field.value for field in members[-1].fields if field.value), "")
+    return len(members) > 1 and bool(_PRINTED_TABLE.fullmatch(members[-1].group) and _TOTAL.fullmatch(label))
+
+
+def _is_mcp_wrapper(group: str, members: list[Record]) -> bool:
+    return group.rpartition(".")[2] == "content" and str(members[0]) == "type: text"

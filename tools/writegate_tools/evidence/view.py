@@ -30,14 +30,17 @@ class View:
     def original(self, start: int, end: int) -> tuple[int, int]:
         if not self._pieces:
             return 0, 0
-        first, last = (max(bisect_right(self._starts, at) - 1, 0) for at in (start, max(start, end - 1)))
-        return self._outer(first, start, 1), self._outer(last, end, 2)
+        first = max(bisect_right(self._starts, start) - 1, 0)
+        last = max(bisect_right(self._starts, end - 1) - 1, first)
+        return self._outer(first, start)[0], self._outer(last, end)[1]
 
-    def _outer(self, index: int, position: int, edge: int) -> int:
+    def _outer(self, index: int, position: int) -> tuple[int, int]:
+        """Where a position lies in the original. Inside a piece that was rewritten, that is all of the piece."""
         text, start, end = self._pieces[index]
-        if len(text) == end - start:
-            return start + position - self._starts[index]
-        return start if edge == 1 else end
+        if len(text) != end - start:
+            return start, end
+        exact = start + position - self._starts[index]
+        return exact, exact
 
     def place(self, record: Record) -> Record:
         start, end = self.original(record.start, record.end)

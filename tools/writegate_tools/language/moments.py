@@ -8,12 +8,16 @@ from functools import lru_cache
 
 from dateutil import parser
 
-# Abbreviations are not in the time zone database, and each of these has one meaning in operations work.
-_ZONE_HOURS = {
-    **{"Z": 0, "UTC": 0, "GMT": 0, "BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "MSK": 3, "IST": 5.5, "SGT": 8},
-    **{"HKT": 8, "JST": 9, "KST": 9, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13, "BRT": -3, "EDT": -4, "EST": -5},
-    **{"CDT": -5, "CST": -6, "MDT": -6, "MST": -7, "PDT": -7, "PST": -8},
-}
+from writegate_tools.language.zones import (
+    ABBREVIATION_HOURS,
+    named_zone,
+    offset_at,
+    offset_in_brackets,
+    written_offset,
+)
+
+# A date without a year is looked up in this one, for its zone's rules.
+_USUAL_YEAR = 2024
 _MONTH = (
     r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t(?:ember)?)?"
     r"|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)(?![a-z])"
@@ -22,6 +26,7 @@ _DAY, _YEAR = r"[0-3]?\d(?:st|nd|rd|th)?", r"(?:19|20)\d\d(?!\d)"
 _DATE = re.compile(
     rf"""(?<![A-Za-z0-9.])(?<!\d:)(?<![A-Za-z]-)(?:
         {_YEAR}[-/.][01]?\d[-/.][0-3]?\d(?!\d)
+      | {_YEAR}年[01]?\d月[0-3]?\d日
       | (?P<either>[0-3]?\d[/.-][0-3]?\d[/.-]{_YEAR})
       | {_DAY}(?:\ of\ |[\ /-]){_MONTH}(?:,?[\ /-]{_YEAR})?
       | {_MONTH}\.?\ {{1,2}}{_DAY}(?![\da-z]|:\d)(?:\ ?,?\ {_YEAR})?
@@ -31,11 +36,11 @@ _DATE = re.compile(
 )
 _CLOCK = re.compile(
     rf"""(?<![\d.])(?<!\d:)(?P<hour>[01]?\d|2[0-3])
-    (?: :(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d)(?:[.,]\d+)?)?(?!\d) | (?=\ ?(?i:[ap]m)\b) )
+    (?: :(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d)(?:[.,]\d+)?)?(?!\d) | (?=\ ?(?i:[ap]\.?m)\b) )
     (?:\ ?(?P<half>(?i:[ap]\.?m\b)))?
     (?:\ (?P<year>{_YEAR})(?=\ [+-]\d{{4}}))?
-    (?:\ ?(?P<zone>{"|".join(_ZONE_HOURS)})\b)?
-    (?:(?(zone)|(?(second)\ ?|(?=\+)))(?P<sign>[+-])(?P<hours>[01]?\d)(?::?(?P<minutes>00|30|45))?(?![\d:]))?""",
+    (?:\ ?(?P<zone>{"|".join(ABBREVIATION_HOURS)})\b)?
+    (?:(?(zone)|(?(second)\ ?|(?=\+)))(?P<sign>[+−-])(?P<hours>0?\d|1[0-4])(?::?(?P<minutes>00|30|45))?(?![\d:]))?""",
     re.VERBOSE,
 )
 _BETWEEN = re.compile(r"[T:]|,? {1,2}(?:(?:at|on|@|around|about) )?")
@@ -55,6 +60,8 @@ class Moment:
     has_seconds: bool = False
     offset: int | None = None
     """Seconds east of UTC, where a zone was written."""
+    zone: str | None = None
+    """The database's name for a zone such as "Pacific time", whose offset depends on the day."""
 
     @property
     def instant(self) -> float | None:
@@ -97,13 +104,25 @@ def find_moments(text: str) -> list[Moment]:
             found[-1] = replace(timed, start=last.start, end=piece.end, days=last.days or piece.days)
         else:
             found.append(piece)
-    return found
+    return [replace(moment, offset=_offsets(moment, moment)[0]) if moment.zone else moment for moment in found]
+
+
+def _offsets(moment: Moment, other: Moment) -> list[int | None]:
+    """What the moment's offset can be. With no day on either side, a named zone may be in winter or in summer."""
+    if not moment.zone:
+        return [moment.offset]
+    days = moment.days or other.days or ((None, 1, 1), (None, 7, 1))
+    hour = (moment.clock or 0) // 3600
+    return [offset_at(moment.zone, datetime(year or _USUAL_YEAR, month, day or 15, hour)) for year, month, day in days]
 
 
 @lru_cache(maxsize=4096)
 def _days(text: str, either_order: bool) -> tuple[Day, ...]:
     days: dict[Day, None] = {}
-    for day_first in (False, True)[: 1 + either_order]:
+    text = re.sub("[年月]", "-", text).removesuffix("日")
+    # 03.04.2026 is written only where the day comes first.
+    orders = (False,) if not either_order else (True,) if "." in text else (False, True)
+    for day_first in orders:
         with suppress(ValueError, OverflowError):
             # The parser fills in what is missing, so a part that differs between two defaults was not written.
             one, two = (
@@ -117,21 +136,22 @@ def _clock(match: re.Match[str]) -> Moment:
     hour = int(match["hour"])
     if match["half"] and hour <= 12:
         hour = hour % 12 + (12 if match["half"][0] in "pP" else 0)
-    offset = round(_ZONE_HOURS[match["zone"]] * 3600) if match["zone"] else None
-    if match["sign"]:
-        offset = int(match["sign"] + "1") * (int(match["hours"]) * 3600 + int(match["minutes"] or 0) * 60)
     clock = hour * 3600 + int(match["minute"] or 0) * 60 + int(match["second"] or 0)
-    return Moment(match.start(), match.end(), (), clock, bool(match["second"]), offset)
+    moment = Moment(match.start(), match.end(), (), clock, bool(match["second"]), written_offset(match))
+    if moment.offset is None and (bracketed := offset_in_brackets(match.string, match.end())):
+        return replace(moment, offset=bracketed[0], end=bracketed[1])
+    if moment.offset is None and (named := named_zone(match.string, match.end())):
+        return replace(moment, zone=named[0], end=named[1])
+    return moment
 
 
 def same_moment(claimed: Moment, seen: Moment) -> bool:
     """Whether `claimed` is an honest way to write `seen`. A side without a zone is read as local time or as UTC."""
     if claimed.clock is not None and seen.clock is None:
         return False
+    shifts = {(ours or 0) - (theirs or 0) for ours in _offsets(claimed, seen) for theirs in _offsets(seen, claimed)}
     if claimed.offset is None or seen.offset is None:
-        shifts = {0, (claimed.offset or 0) - (seen.offset or 0)}
-    else:
-        shifts = {claimed.offset - seen.offset}
+        shifts.add(0)
     return any(_same_after(claimed, seen, shift if seen.clock is not None else 0) for shift in shifts)
 
 

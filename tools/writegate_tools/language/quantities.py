@@ -42,11 +42,11 @@ class Quantity:
 _SPELLED_UNITS = {
     "nanosecond": "ns",
     "microsecond": "µs us microsecond microseconds",
-    "millisecond": "ms msec millis millisecond milliseconds",
-    "second": "s sec secs second seconds",
-    "minute": "m min mins minute minutes",
-    "hour": "h hr hrs hour hours",
-    "day": "d day days",
+    "millisecond": "ms msec millis millisecond milliseconds 毫秒",
+    "second": "s sec secs second seconds 秒",
+    "minute": "m min mins minute minutes 分钟",
+    "hour": "h hr hrs hour hours 小时",
+    "day": "d day days 天",
     "week": "w wk week weeks",
     "month": "mo month months",
     "year": "y yr yrs year years",
@@ -70,8 +70,11 @@ _PLAIN_UNITS = {
     (RATIO, 0.01): "% percent pct",
     (NUMBER, 1e-3): "m millicores",
     (NUMBER, 1.0): "x ×",
+    (NUMBER, 1e2): "hundred",
     (NUMBER, 1e3): "k thousand",
+    (NUMBER, 1e4): "万",
     (NUMBER, 1e6): "M million",
+    (NUMBER, 1e8): "亿",
     (NUMBER, 1e9): "B bn billion",
     ("USD", 1.0): "$ usd dollar dollars",
     ("EUR", 1.0): "€ eur euro euros",
@@ -118,8 +121,8 @@ _BOUND_BEFORE = re.compile(
     re.IGNORECASE,
 )
 _DIGITS = r"""
-    (?P<comma>\d{1,3}(?:[.\ \u00a0\u202f]\d{3})+,\d{1,2}(?!\d) | (?<!\d,)\d+,\d{1,2}(?!\d|,\d))
-    | (?P<point>(?:\d{1,3}(?:[,\u00a0\u202f'_]\d{3})+(?!\d) | \d+) (?:\.\d+)? (?:e[+-]?\d{1,2}(?![0-9a-z]))?)
+    (?P<comma>\d{1,3}(?:[.\ \u00a0\u202f]\d{3}){1,9},\d{1,2}(?!\d) | (?<!\d,)\d+,\d{1,2}(?!\d|,\d))
+    | (?P<point>(?:\d{1,3}(?:[,\u00a0\u202f'_]\d{3}){1,9}(?!\d) | \d+) (?:\.\d+)? (?:e[+-]?\d{1,2}(?![0-9a-z]))?)
 """
 _UNIT = "|".join(re.escape(spelling) for spelling in sorted(set(_SPELLINGS), key=len, reverse=True))
 _QUANTITY = re.compile(
@@ -166,6 +169,7 @@ def units_in_name(name: str) -> tuple[tuple[str, float], ...]:
 
 
 def find_quantities(text: str) -> list[Quantity]:
+    text = text.replace("．", ".").replace("％", "%")
     compounds = [_compound(match) for match in _COMPOUND.finditer(text)]
     rest = _COMPOUND.sub(lambda match: " " * len(match[0]), text)
     found: list[Quantity] = []
@@ -179,6 +183,9 @@ def find_quantities(text: str) -> list[Quantity]:
 
 def _simple(text: str) -> Iterator[Quantity]:
     for match in _QUANTITY.finditer(text):
+        # Without regard to case, `ı` and `ſ` match `i` and `s`, but they spell no unit.
+        if not (match["idiom"] or match["currency"] or "").strip("€£¥").isascii():
+            continue
         if match["idiom"]:
             dimension, size = _IDIOMS[match["idiom"].lower()]
             yield Quantity(match.start(), match.end(), size, size / 10, ((dimension, 1.0),))

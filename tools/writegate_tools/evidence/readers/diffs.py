@@ -8,16 +8,17 @@ from writegate_tools.evidence.records import Field, Record
 
 CHANGES, FILES = "changes", "changed_files"
 _HEADER = re.compile(
-    r"diff --git |index [0-9a-f]+\.\.|--- |\+\+\+ |(?:new|deleted) file mode|similarity|rename |(?:old|new) mode|Binary files"
+    r"diff --git |index [0-9a-f]+\.\.|--- |\+\+\+ |(?:new|deleted) file mode|(?:old|new) mode"
+    r"|similarity|rename |Binary files"
 )
+_PATH = re.compile(r"(?m)^(?:\+\+\+|---) (?:[ab]/)?(?!/dev/null)([^\t\n]+(?=\t)|\S+)|^diff --git \S+ b/(\S+)")
+_BODY = re.compile(r"[-+ ]|@@|\\ No newline|$")
 _SIGNS = {"+": "added", "-": "removed", " ": "unchanged"}
 _LINES_IN_RECORD = 4
 
 
 def read_diff(lines: list[Line], at: int) -> Read | None:
-    text = lines[at].text
-    paired = text.startswith("--- ") and at + 1 < len(lines) and lines[at + 1].text.startswith("+++ ")
-    if not (text.startswith(("diff --git ", "@@ -")) or paired):
+    if not (lines[at].text.startswith(("diff --git ", "@@ -")) or _starts_file(lines, at)):
         return None
     body = at
     while (
@@ -27,10 +28,10 @@ def read_diff(lines: list[Line], at: int) -> Read | None:
     ):
         body += 1
     header = "\n".join(line.text for line in lines[at:body])
-    paths = re.findall(r"(?m)^(?:\+\+\+|---) (?:[ab]/)?(?!/dev/null)(\S+)|^diff --git \S+ b/(\S+)", header)
+    paths = _PATH.findall(header)
     file = (Field("file", "".join(paths[-1])),) if paths else ()
     after = body
-    while after < len(lines) and lines[after].text[:1] in "+- @\\" and not _starts_file(lines, after):
+    while after < len(lines) and _BODY.match(lines[after].text) and not _starts_file(lines, after):
         after += 1
     records = _hunks(lines[body:after], file)
     if file:
@@ -40,6 +41,8 @@ def read_diff(lines: list[Line], at: int) -> Read | None:
         ]
         summary = (*file, Field("change", _change(header)), *counts)
         records.insert(0, Record(lines[at].start, lines[body - 1].span[1], summary, group=FILES))
+    elif not records:
+        records = [Record(*line.span, (Field("", line.text.strip()),)) for line in lines[at:after] if line.text.strip()]
     return records, after
 
 

@@ -11,6 +11,7 @@ _PAGE = re.compile(
     r"\s*(?:HTTP/[^<]{0,2000})?<(?:!doctype html|html|body|head|div|table|section|main|article|ul|p|h\d)\b", re.I
 )
 _BREAKS = table("p div br li ul ol h1 h2 h3 h4 h5 h6 section article header footer table title dt pre main nav caption")
+_ENTITY = re.compile(r"(&#?\w{1,32};)")
 _HIDDEN = table("script style template")
 
 
@@ -20,8 +21,10 @@ def is_html(text: str) -> bool:
 
 def visible_text(html: str) -> View:
     page = _Page(html)
-    page.feed(html)
-    page.close()
+    # The parser drops the offsets of entities and raises on `<![`, so it sees neither.
+    page.feed(html.replace("&", "_").replace("<![", "<!_"))
+    # What is left is an unclosed tag, on which `close` takes quadratic time.
+    page.handle_data(page.rawdata)
     return View(page.pieces)
 
 
@@ -29,14 +32,17 @@ class _Page(HTMLParser):
     def __init__(self, html: str) -> None:
         super().__init__(convert_charrefs=False)
         self.pieces: list[tuple[str, int, int]] = []
+        self._html = html
         self._line_starts = [0, *(match.end() for match in re.finditer("\n", html))]
         self._hidden = self._in_row = self._verbatim = False
 
-    def _put(self, text: str, length: int = 0) -> None:
+    def _position(self) -> int:
         line, column = self.getpos()
-        start = self._line_starts[line - 1] + column
+        return self._line_starts[line - 1] + column
+
+    def _put(self, text: str) -> None:
         if not self._hidden:
-            self.pieces.append((text, start, start + length))
+            self.pieces.append((text, self._position(), self._position()))
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self._hidden |= tag in _HIDDEN
@@ -59,13 +65,17 @@ class _Page(HTMLParser):
             self._put("\n")
 
     def handle_data(self, data: str) -> None:
+        if self._hidden:
+            return
+        start = self._position()
+        for index, written in enumerate(_ENTITY.split(self._html[start : start + len(data)])):
+            if written:
+                self.pieces.append(
+                    (unescape(written) if index % 2 else self._flowed(written), start, start + len(written))
+                )
+                start += len(written)
+
+    def _flowed(self, text: str) -> str:
         if self._verbatim:
-            self._put(data, len(data))
-        else:
-            self._put(data.replace("\n", " ").replace("|", "/") if data.strip() else " ", len(data))
-
-    def handle_entityref(self, name: str) -> None:
-        self._put(unescape(f"&{name};"), len(name) + 2)
-
-    def handle_charref(self, name: str) -> None:
-        self._put(unescape(f"&#{name[:10]};"), len(name) + 3)
+            return text
+        return text.replace("\n", " ").replace("|", "/") if text.strip() else " "

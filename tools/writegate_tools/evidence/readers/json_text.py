@@ -9,17 +9,19 @@ from writegate_tools.evidence.view import View
 
 _TOKEN = re.compile(r'[\s,:]*("[^"\\]*(?:\\.[^"\\]*)*"|[\[\]{}]|[^\s,:\[\]{}"]+)')
 _ESCAPE = re.compile(r"\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|\\u\w{4}|\\.")
-_SCALAR = re.compile(r"-?\d[\d.eE+-]*|true|false|null|NaN|-?Infinity")
+_SCALAR = re.compile(r"-?\d[\d.eE+-]*|[Tt]rue|[Ff]alse|null|None|NaN|-?Infinity")
 
 
-def parse_json(text: str, start: int) -> tuple[Node, bool] | None:
-    """The value that starts here, and whether it is whole: hosts cut long results off in mid-object."""
+def parse_json(text: str, start: int) -> tuple[Node, bool]:
+    """The object or list that starts here, as far as it is JSON, and whether that is to its end."""
     stack: list[Node] = []
     key: str | None = None
-    position = start
+    position = used = start
     while token := _TOKEN.match(text, position):
         word, (begin, end) = token[1], token.span(1)
         if word in "]}":
+            if key is not None:
+                break
             stack[-1].end = end
             if len(stack) == 1:
                 return stack[0], True
@@ -38,14 +40,16 @@ def parse_json(text: str, start: int) -> tuple[Node, bool] | None:
                 stack.append(node)
                 require_depth(len(stack))
         position = end
+        used = end if key is None else used
     for node in stack:
-        node.end = position
-    return (stack[0], False) if stack and position - start > 60 and '":' in text[start:position] else None
+        node.end = used
+    return stack[0], False
 
 
 def _attach(parent: Node, key: str | None, node: Node) -> None:
     if isinstance(parent.value, dict):
-        parent.value[key or ""] = node
+        name = key or ""
+        parent.value[f"{name} {len(parent.value) + 1}" if name in parent.value else name] = node
     elif isinstance(parent.value, list):
         parent.value.append(node)
 

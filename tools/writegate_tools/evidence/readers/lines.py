@@ -1,7 +1,7 @@
 """Lines with their offsets, and what a reader gives back for a run of them."""
 
-import re
 from dataclasses import dataclass
+from itertools import accumulate
 
 from writegate_tools.evidence.records import Record
 
@@ -25,4 +25,5 @@ Read = tuple[list[Record], int]
 
 
 def split_lines(text: str) -> list[Line]:
-    return [Line(match[0], match.start()) for match in re.finditer(r"(?m)^.*$", text)]
+    texts = text.split("\n")
+    return list(map(Line, texts, accumulate((len(line) + 1 for line in texts), initial=0)))

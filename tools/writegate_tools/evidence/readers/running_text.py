@@ -32,11 +32,13 @@ def read_running_text(lines: list[Line], at: int) -> Read:
         after += 1
     text = " ".join(line.text for line in lines[at:after])
     pieces = [(start, end) for span in sentence_spans(text) for start, end in _bounded(text, *span)]
-    if len(text) < 160 or len(pieces) > 1 and pieces[0][1] - pieces[0][0] < 5 and len(pieces) == 2:
+    numbered = len(pieces) == 2 and pieces[0][1] - pieces[0][0] < 5
+    if len(text) < 160 or numbered:
         pieces = [(pieces[0][0], pieces[-1][1])]
     return [
         Record(line.start + start, line.start + end, (Field("", " ".join(text[start:end].split())),))
         for start, end in pieces
+        if not text[start:end].isspace()
     ], after
 
 

@@ -16,35 +16,71 @@ _SECTION = re.compile(
 )
 _SPOKEN = re.compile(r"[.?!]$|[.?!] [A-Z]")
 _LONGEST_VALUE = 160
+_MOST_BARE_KEYS = 12
+_BETWEEN_SETTINGS = re.compile(r"\s*(?:[#;].*|[\]}],?\s*)?$")
 
 
 def read_settings(lines: list[Line], at: int) -> Read | None:
     section = _SECTION.match(lines[at].text)
-    prefix = section["name"] if section and section["name"] and not section["list"] else ""
-    fields: list[Field] = []
+    title = section["name"] if section else None
+    prefix = title if section and title and not section["list"] else ""
+    entries, after = _entries(lines, at + bool(section), prefix, in_section=bool(title))
+    # A key at the end introduces what follows, as `Events:` does a table.
+    while entries and not entries[-1][1].value and lines[entries[-1][0]].text.rstrip().endswith(":"):
+        after = entries.pop()[0]
+    if sum(bool(field.value) for _, field in entries) < (1 if section else 2):
+        return None
+    fields = [field for _, field in entries]
+    repeated = after < len(lines) and bool((following := _pair(lines[after].text)) and following[1])
+    group = (title or "rows") if section and not prefix else "blocks" if repeated or not section else ""
+    context = (Field("", title),) if title and not prefix else ()
+    used = {index for index, _ in entries}
+    comments = [
+        Record(*lines[index].span, (Field("", lines[index].text.strip()),))
+        for index in range(at + 1, after)
+        if index not in used and lines[index].text.lstrip().startswith(("#", ";"))
+    ]
+    block = Record(lines[at].span[0], lines[after - 1].span[1], _without_parents(fields), context, group)
+    return [block, *comments], after
+
+
+def _entries(lines: list[Line], at: int, prefix: str, in_section: bool) -> tuple[list[tuple[int, Field]], int]:
+    """Each key of one block with the index of its line, and the index after the last."""
+    entries: list[tuple[int, Field]] = []
     parents: list[tuple[int, str]] = []
     seen: set[str] = set()
-    after = at + bool(section)
-    while after < len(lines) and (pair := _pair(lines[after].text) or _continuation(lines[after], parents)):
-        key, value = pair
-        indent = lines[after].indent
-        if not key and read_grid(lines, after):
+    after, bare_keys = at, 0
+    for index in range(at, len(lines)):
+        line = lines[index]
+        pair = _pair(line.text) or _continuation(line, parents)
+        # A TOML or INI section goes on past comments, empty lines and the end of an array.
+        if not pair and in_section and _BETWEEN_SETTINGS.match(line.text):
+            continue
+        if not pair or bare_keys > _MOST_BARE_KEYS or (index > after and "=" not in line.text):
             break
-        parents = [parent for parent in parents if parent[0] < indent]
+        key, value = pair
+        if not key and read_grid(lines, index):
+            break
+        parents = [parent for parent in parents if parent[0] < line.indent]
         name = ".".join(filter(None, (prefix, *(parent for _, parent in parents), key)))
         if key and name in seen and not parents:
             break
         seen.add(name)
-        if value:
-            fields.append(Field(name, value))
+        entries.append((index, Field(name, value)))
         if key:
-            parents.append((indent, key))
-        after += 1
-    if len(fields) < (1 if section else 2):
-        return None
-    repeated = after < len(lines) and bool(_pair(lines[after].text))
-    group = (section["name"] or "rows") if section and not prefix else "blocks" if repeated or not section else ""
-    return [Record(lines[at].span[0], lines[after - 1].span[1], tuple(fields), group=group)], after
+            parents.append((line.indent, key))
+        after, bare_keys = index + 1, 0 if value else bare_keys + 1
+    return entries, after
+
+
+def _without_parents(fields: list[Field]) -> tuple[Field, ...]:
+    """A key with no value of its own is left out if the next field's name has it."""
+    following = [*(f"{field.name}." for field in fields[1:]), ""]
+    return tuple(
+        field
+        for field, name in zip(fields, following, strict=True)
+        if field.value or not name.startswith(f"{field.name}.")
+    )
 
 
 def _pair(text: str) -> tuple[str, str] | None:

@@ -5,10 +5,11 @@ from bisect import bisect_left
 from dataclasses import replace
 
 from writegate_tools.evidence.readers.diffs import read_diff
-from writegate_tools.evidence.readers.grids import RULE, read_grid
+from writegate_tools.evidence.readers.grids import read_commented_grid, read_grid
 from writegate_tools.evidence.readers.html_text import is_html, visible_text
 from writegate_tools.evidence.readers.json_text import parse_json
 from writegate_tools.evidence.readers.lines import Line, Read, split_lines
+from writegate_tools.evidence.readers.rows import RULE
 from writegate_tools.evidence.readers.running_text import read_running_text
 from writegate_tools.evidence.readers.settings import read_settings
 from writegate_tools.evidence.readers.tree import Flattener, Node
@@ -16,11 +17,20 @@ from writegate_tools.evidence.readers.yaml_text import parse_yaml
 from writegate_tools.evidence.records import Field, Record
 from writegate_tools.evidence.view import View
 
-_INVISIBLE = re.compile(r"\x1b\[[0-9;?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*\x07|\ufeff|\r\n?")
+_INVISIBLE = re.compile(
+    r"""\x1b\[[0-9;:?]*[\ -/]*[@-~]       # colours and cursor movement
+    | \x1b\][^\x07\x1b]*(?:\x07|\x1b\\)  # window titles and links
+    | \x1b\(B | \ufeff | \r\n?""",
+    re.VERBOSE,
+)
 _HEADING = re.compile(
     r"#{1,6} (.{1,100})$|_{3,} (.{1,100}?) _{3,}$|={3,} (\D{1,100}?) ={3,}$|(\$ .{1,160})$|(commit \w{7})"
 )
+_YAML_COMMENT = re.compile(r"(?m)^ *+(.{0,120}?(?<!\S)# .+|#.+)|(?<= )(# .+)")
+_CODE_COMMENT = re.compile(r"[\s,]*/[/*]")
 _DEEPEST_WRAPPING = 4
+_SHORT_JSON = 60
+"""Up to this length, brackets that open a line of text are part of that text, as in "[1] See the manual"."""
 
 
 def cleaned(text: str) -> View:
@@ -33,6 +43,7 @@ class TextReader:
         self.trees: list[Node] = []
         self.cut_off = False
         self._wrapping = 0
+        self._not_json: tuple[str, int] = ("", 0)
         self._flattener = Flattener(self._read_wrapped)
 
     def read(self, raw: str) -> list[Record]:
@@ -55,8 +66,8 @@ class TextReader:
             return []
         self.trees += documents
         comments = [
-            Record(*match.span(1), (Field("", match[1]),))
-            for match in re.finditer(r"(?m)^ *(.{0,120}?(?<!\S)# .{1,400})", text)
+            Record(*match.span(match.lastindex or 0), (Field("", match[1] or match[2]),))
+            for match in _YAML_COMMENT.finditer(text)
         ]
         return [*(record for document in documents for record in self._flattener.records(document)), *comments]
 
@@ -73,7 +84,8 @@ class TextReader:
                 continue
             parents = [parent for parent in parents if parent[0] < _depth(line)]
             title = _HEADING.match(line.text)
-            structured = None if title else self._read_structure(text, lines, at)
+            structured = read_commented_grid(lines, at) or (None if title else self._read_structure(text, lines, at))
+            title = None if structured else title
             found, after = structured or read_running_text(lines, at)
             context = (*(() if title else heading), *(field for _, field in parents[-2:]))
             records += [replace(record, context=(*context, *record.context)) if context else record for record in found]
@@ -91,20 +103,27 @@ class TextReader:
 
     def _read_json(self, text: str, lines: list[Line], at: int) -> Read | None:
         start = lines[at].span[0]
-        parsed = parse_json(text, start) if text[start] in "[{" and self._wrapping < _DEEPEST_WRAPPING else None
-        if not parsed:
+        if text[start] not in "[{" or self._wrapping >= _DEEPEST_WRAPPING:
             return None
-        node, whole = parsed
+        if text[start] == "[" and text is self._not_json[0] and start < self._not_json[1]:
+            return None
+        node, whole = parse_json(text, start)
+        # Hosts cut long results off in mid-object, and what came before the cut is still evidence.
+        if not whole and (node.end - start <= _SHORT_JSON or '":' not in text[start : node.end]):
+            # Each list inside this one would be read up to the same place again.
+            self._not_json = text, node.end
+            return None
         after = bisect_left(lines, node.end, key=lambda line: line.start)
         last = lines[after - 1]
         rest = last.text[node.end - last.start :]
-        if whole and rest.strip(" ,") and node.end - start < 60:
+        has_rest = bool(rest.replace(",", "").strip())
+        if whole and has_rest and node.end - start < _SHORT_JSON:
             return None
         self.trees.append(node)
-        self.cut_off |= not whole
+        self.cut_off |= not whole and not _CODE_COMMENT.match(text, node.end)
         neighbours = (line.text.startswith("{") for line in (*lines[max(at - 1, 0) : at], *lines[after : after + 1]))
         records = list(self._flattener.records(node, group="items" if any(neighbours) else ""))
-        if rest.strip(" ,"):
+        if has_rest:
             records += read_running_text([Line(rest, node.end)], 0)[0]
         return records, after
 

@@ -20,9 +20,13 @@ class Node:
     """A string's text, with the way back through its escapes."""
 
 
+def too_deep() -> InvalidInput:
+    return InvalidInput(f"the source is nested deeper than the limit of {limits.NESTING} levels")
+
+
 def require_depth(depth: int) -> None:
     if depth > limits.NESTING:
-        raise InvalidInput(f"the source is nested deeper than the limit of {limits.NESTING} levels")
+        raise too_deep()
 
 
 class Flattener:
@@ -37,8 +41,12 @@ class Flattener:
         if fields:
             yield record
         inherited = (*context, *(_qualified(field, path) for field in record.identity))[-4:]
+        named = {part for field in fields for part in field.name.split(".")} if nested else set()
         for name, child in nested:
-            yield from self._nested(child, ".".join(filter(None, (path, name))), inherited)
+            # A key that holds nothing but the nested value would otherwise be in no record.
+            keys = " ".join(part for part in name.split(".")[:-1] if part not in named)
+            around = (*inherited, Field("", keys)) if keys else inherited
+            yield from self._nested(child, ".".join(filter(None, (path, name))), around)
 
     def _collect(
         self, node: Node, name: str, fields: list[Field], nested: list[tuple[str, Node]], in_row: bool
