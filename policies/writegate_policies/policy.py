@@ -60,8 +60,8 @@ class Level(_Table):
         return bar
 
     def allows_guess(self, headings: tuple[str, ...]) -> bool:
-        named = {heading.casefold() for heading in self.guess_headings}
-        return self.guesses or any(heading.casefold() in named for heading in headings)
+        named = {heading.casefold().strip(" :") for heading in self.guess_headings}
+        return self.guesses or any(heading.casefold().strip(" :") in named for heading in headings)
 
 
 class Score(_Table):

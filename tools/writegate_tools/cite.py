@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import anyio
 from anyio.to_thread import run_sync
 
 from writegate_policies import Provenance, Verdict, judge, weakest
@@ -10,6 +11,7 @@ from writegate_tools import limits
 from writegate_tools.advice import claim_result
 from writegate_tools.claims import split_draft, tag_for
 from writegate_tools.errors import InvalidInput
+from writegate_tools.evidence import Source
 from writegate_tools.examine import Examined, Progress, examine, open_inquiries
 from writegate_tools.inquiry import Inquiry
 from writegate_tools.language.words import normalised
@@ -58,9 +60,17 @@ async def cite(
         if not request.claim.strip():
             raise InvalidInput("a claim is empty")
     number = await run_sync(runtime.task, task)
-    opened = [await run_sync(_open, runtime, request, surface, number) for request in requests]
+    seconds, started = runtime.settings.deadline, anyio.current_time()
+    opened = []
+    for request in requests:
+        if request.query and anyio.current_time() - started > seconds:
+            reason = f"the time limit of {seconds:g} s ran out before this query was run"
+            opened.append(_Opened(request.claim, [], _bare(request.claim, Verdict.UNVERIFIED, reason, "send it again")))
+        else:
+            opened.append(await run_sync(_open, runtime, request, surface, number))
+    seconds = max(seconds - int(anyio.current_time() - started), 0)
     inquiries = [inquiry for entry in opened for inquiry in entry.inquiries]
-    examined, _ = await examine(inquiries, runtime.reviewer_for(surface), runtime.settings.deadline, progress)
+    examined, _ = await examine(inquiries, runtime.reviewer_for(surface), seconds, progress)
     results = [
         entry.refusal or await run_sync(_citation, entry.text, [e for e in examined if e.inquiry in entry.inquiries])
         for entry in opened
@@ -76,24 +86,31 @@ def _open(runtime: Runtime, request: Request, surface: str, task: int) -> _Opene
     _, inquiries, _ = open_inquiries(runtime, draft, surface, task)
     if not inquiries or not (request.quote or request.query):
         return _Opened(text, inquiries)
+    if not all(key in inquiry.standing.sources for inquiry in inquiries for key in inquiry.claim.tags):
+        # The gate names the unknown key, which says more than a quote that is not found.
+        return _Opened(text, inquiries)
     cited = list(dict.fromkeys(source for inquiry in inquiries for source in inquiry.cited))
-    try:
-        if request.query:
-            run_query(request.query, [source for source in cited if source.task in (task, None)])
-        if request.quote:
-            locate_quote(request.quote, cited)
-    except ProofError as error:
-        if all(key in inquiry.standing.sources for inquiry in inquiries for key in inquiry.claim.tags):
-            verdict = Verdict.UNVERIFIED if request.query else Verdict.UNSUPPORTED
-            fix = (
-                "correct the query"
-                if request.query
-                else "copy the words exactly as the source has them, or drop the claim"
-            )
-            return _Opened(text, [], _bare(text, verdict, str(error), fix))
+    if refusal := _refusal(request, text, cited, task):
+        return _Opened(text, [], refusal)
     proof = Proof(normalised(text), request.sources, request.quote, request.query)
     runtime.ledger.add_proof(task, proof)
     return _Opened(text, [replace(inquiry, proofs=[*inquiry.proofs, proof]) for inquiry in inquiries])
+
+
+def _refusal(request: Request, text: str, cited: Sequence[Source], task: int) -> Citation | None:
+    """A quote that is not there, or a query that does not run, is not kept."""
+    try:
+        if request.quote:
+            locate_quote(request.quote, cited)
+    except ProofError as error:
+        fix = "copy the words exactly as the source has them, or drop the claim"
+        return _bare(text, Verdict.UNSUPPORTED, str(error), fix)
+    try:
+        if request.query:
+            run_query(request.query, [source for source in cited if source.task in (task, None)])
+    except ProofError as error:
+        return _bare(text, Verdict.UNVERIFIED, str(error), "correct the query")
+    return None
 
 
 def _bare(text: str, verdict: Verdict, reason: str, fix: str) -> Citation:

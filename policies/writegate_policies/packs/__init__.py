@@ -22,7 +22,7 @@ def load_pack(name: str) -> Policy:
 def parse_policy(text: str, name: str) -> Policy:
     try:
         table = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise PolicyError(f"not valid TOML: {error}") from error
     return _validated(_extended({"name": name, "extends": "default"} | table))
 

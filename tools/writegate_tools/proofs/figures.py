@@ -82,6 +82,7 @@ def _names_for(expression: exp.Expr, cell: Cell, question: Question) -> list[Nee
     # "partition 2" and "#642" name a row by its number.
     text = needs.claim.statement
     nouns = tuple(f"{need.text} " for need in question.naming(expression.name))
+    nouns += ("only ", "Only ") if question.says_only else ()
     return [
         need
         for need, quantity in needs.quantities()

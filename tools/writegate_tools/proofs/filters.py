@@ -108,9 +108,8 @@ def _is_inverted(node: exp.Expr, test: exp.Expr) -> bool:
 
 def _is_flag(test: exp.Expr, value: str) -> bool:
     """Whether it only asks if the column has anything: `> 0`, `IS NULL`, `= 'true'`."""
-    return isinstance(test, exp.EQ | exp.NEQ | exp.Is | exp.In) or isinstance(
-        test, exp.GTE | exp.LT if value == "1" else exp.GT | exp.LTE
-    )
+    orderings = (exp.GTE, exp.LT) if value == "1" else (exp.GT, exp.LTE)
+    return isinstance(test, (exp.EQ, exp.NEQ, exp.Is, exp.In, *orderings))
 
 
 def _is_antonym(need: Need, column: str) -> bool:
@@ -203,6 +202,7 @@ def _goes_without_saying(value: str, column: str, inverted: bool, question: Ques
     needs, field = question.needs, Field("", value)
     return (
         (not inverted and any(need.met_by(field) for need in needs.context))
+        or (value.lower() in (*_NOTHING, *YES) and any(need.met_by(Field(column, "")) for need in needs.context))
         or (inverted and value.lower() in _SUMMARY_ROWS)
         or (value == "1" and not column and bool(_REPEATED.search(needs.wording)))
     )

@@ -86,7 +86,7 @@ def _require_plain_arithmetic(select: exp.Select) -> None:
         raise ProofError(f"`{odd.sql()}` is not a count, sum, rate or unit conversion")
     for operation in select.find_all(exp.Binary):
         left, right = operation.left, operation.right
-        if left == right and operation.find(exp.Column, exp.Count, exp.Predicate):
+        if left == right and not isinstance(operation, exp.Connector) and operation.find(exp.Column, exp.Count):
             raise ProofError(f"`{operation.sql()}` is the same whatever the source says")
         measured = [side for side in (left, right) if side.find(exp.Column, exp.Count)]
         plain_counts = [side for side in measured if is_count(side) and not side.find(exp.Predicate)]

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from writegate_tools.claims.reading import mask
 from writegate_tools.claims.verbs import first_verb
@@ -17,6 +18,7 @@ _ONLY = phrases("only, sole, solely, alone")
 _EXCEPT = phrases("except, other than, apart from, outside, besides, excluding, missing, non, off, disabled")
 _JOINS = re.compile(r"[;,](?!\d)|\b(?:and|but|while|whereas|versus|vs|against|plus)\b")
 _OUT_OF = re.compile(r"(?i)\s*(?:/|(?:[\w-]+ )?(?:out )?of(?: \w+)?)\s*")
+_ALL_OF = re.compile(r"(?i)\ball (?:of )?(?:the )?$")
 _REACH = 4
 """How many words after a negation it still denies."""
 
@@ -31,10 +33,13 @@ class Question:
 
     @cached_property
     def whole(self) -> Need | None:
-        """The M of "N of M" and of "Of M, N …"."""
+        """The M of "N of M", of "all M" and of "Of M, N …"."""
         text, quantities = self.needs.claim.statement, self.needs.quantities()
-        for (_, part), (need, whole) in zip(quantities, quantities[1:], strict=False):
+        for (_, part), (need, whole) in pairwise(quantities):
             if not whole.units and _OUT_OF.fullmatch(text[part.end : whole.start]):
+                return need
+        for need, quantity in quantities:
+            if not quantity.units and _ALL_OF.search(text[: quantity.start]):
                 return need
         opening = quantities and re.fullmatch(r"(?i)(?:out )?of (?:the )?", text[: quantities[0][1].start])
         return quantities[0][0] if opening else None
@@ -46,7 +51,8 @@ class Question:
         if not found:
             return next((q.start for need, q in self.needs.quantities() if need in self.counts and not q.number), None)
         counted = any(self.place(need) < found.start() for need in self.counts if need is not self.whole)
-        return None if counted or self.says_only else found.start()
+        aside = self.needs.wording[: found.start()].endswith(", with ")
+        return None if counted or aside or self.says_only else found.start()
 
     @cached_property
     def says_all(self) -> bool:
@@ -56,8 +62,12 @@ class Question:
     def says_only(self) -> bool:
         """ "Only 3 failed" is a count."""
         found = _ONLY.search(self.needs.wording)
-        figures = [*self.counts, *(need for need, quantity in self.needs.quantities() if quantity.units)]
+        figures = [need for need, quantity in self.needs.quantities() if quantity.units or need in self.counts]
         return found is not None and all(self.place(need) != found.end() + 1 for need in figures)
+
+    @property
+    def sweeps(self) -> bool:
+        return self.denial is not None or self.says_all or self.says_only
 
     @cached_property
     def verb(self) -> int:

@@ -9,28 +9,33 @@ from writegate_tools.proofs.errors import ProofError
 from writegate_tools.report import shortened
 
 _ELLIPSIS = re.compile(r"\[?(?:\.\.\.|…)\]?")
-_GAP = r"(?:\s|\\[nrt])"
+_GAP = r"(?:[\s`]|\\[nrt])"
 _QUOTE_MARKS = {"'": "['‘’]", "’": "['’]", '"': r'\\?["“”]', "“": '["“]', "”": '["”]'}
+# Letters and digits of the scripts that put spaces between words.
+_LETTER = r"[0-9a-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u052f]"
+# "4 restarts" is not in "14 restarts" or "-4 restarts", nor "healthy" in "unhealthy", nor "can" in "can't".
+_OPENING = rf"(?:(?<!{_LETTER})|(?<=(?-i:\\[nrt])))(?<!\d[.,])(?<!{_LETTER}_)(?<!\bnon-)(?!(?<=[\s=:(][-−.])\d)"
+_CLOSING = rf"(?!_?{_LETTER}|(?<=\d)[.,]\d|['’]t\b)"
 
 
 def find_words(words: str, source: Source) -> Evidence | None:
     view = source.document.view
     for spelling in dict.fromkeys((words, json.dumps(words)[1:-1])):
         tokens = re.findall(r"\w+|\S", spelling.replace("`", ""))
-        if not tokens:
-            return None
-        pattern = re.escape(tokens[0]) if tokens[0] not in _QUOTE_MARKS else _QUOTE_MARKS[tokens[0]]
-        for before, token in zip(tokens, tokens[1:], strict=False):
-            apart = before[-1].isalnum() and token[0].isalnum()
-            pattern += f"(?:{_GAP}|`){'++' if apart else '*+'}{_QUOTE_MARKS.get(token, re.escape(token))}"
-        # "4 restarts" is not in "14 restarts", and "healthy" is not in "unhealthy".
-        opening = (
-            r"(?:(?<![a-z0-9])|(?<=\\[nrt]))(?<!\d[.,])" if tokens[0][0].isascii() and tokens[0][0].isalnum() else ""
-        )
-        closing = r"(?![a-z0-9]|(?<=\d)[.,]\d)" if tokens[-1][-1].isascii() and tokens[-1][-1].isalnum() else ""
-        if found := re.search(opening + pattern + closing, view.text, re.IGNORECASE):
+        if tokens and (found := re.search(_pattern(tokens), view.text, re.IGNORECASE)):
             return source.evidence(*view.original(*found.span()))
     return None
+
+
+def _pattern(tokens: list[str]) -> str:
+    parts = [_OPENING] if re.match(_LETTER, tokens[0], re.IGNORECASE) else []
+    for before, token in zip(["", *tokens], tokens, strict=False):
+        # Before a backslash, `\n` is the start of a path such as C:\new, not an escaped line break.
+        gap = r"[\s`]" if token == "\\" else _GAP
+        if before:
+            parts.append(gap + ("++" if before[-1].isalnum() and token[0].isalnum() else "*+"))
+        parts.append(_QUOTE_MARKS.get(token, re.escape(token)))
+    return "".join(parts) + (_CLOSING if re.match(_LETTER, tokens[-1][-1], re.IGNORECASE) else "")
 
 
 def locate_quote(quote: str, sources: Sequence[Source]) -> list[tuple[Source, Evidence]]:

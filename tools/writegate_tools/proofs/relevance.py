@@ -25,13 +25,12 @@ def not_the_claims(why: str) -> ProofError:
 
 
 def require_the_claims_filters(answer: Answer, question: Question, filters: Sequence[Filter]) -> None:
-    sweeps = question.denial is not None or question.says_all or question.says_only
     the_rest = bool(_THE_REST.search(question.needs.wording))
     for found in filters:
         in_a_column = any(found.is_in(projection) for projection in answer.select.expressions)
         if found.foreign and not in_a_column and not _changes_nothing(found, answer):
             raise not_the_claims(f"the claim says nothing of {found.foreign}")
-        if found.opposed and not sweeps and not the_rest:
+        if found.opposed and not question.sweeps and not the_rest:
             raise not_the_claims(f"`{found.node.sql()}` selects the opposite")
     either = bool(_EITHER.search(question.needs.wording))
     for connector in answer.select.find_all(exp.Connector):

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from sqlglot import exp
 
 from writegate_tools.language.words import phrases
-from writegate_tools.matching.selection import Condition
-from writegate_tools.proofs.figures import Figure
+from writegate_tools.matching.selection import Condition, conditions_in
+from writegate_tools.proofs.figures import Figure, gives
 from writegate_tools.proofs.filters import Filter
 from writegate_tools.proofs.query import NO, Answer
 from writegate_tools.proofs.question import Question
@@ -60,7 +60,7 @@ class Sweep:
     def _place(self, found: Filter) -> int:
         return max(map(self.question.place, found.needs))
 
-    def _rows_with(self, condition: Condition) -> set[int]:
+    def rows_with(self, condition: Condition) -> set[int]:
         return {found.row for found in self.figures if found.about.intersection(condition.needs)}
 
     def _selects_everything(self, tests: Sequence[Filter]) -> bool:
@@ -95,7 +95,7 @@ class Sweep:
             if all(str(f.cell or "no").lower() in NO for f in denied if f.expression == expression):
                 return True
         if self.unfiltered:
-            return not set.intersection(*map(self._rows_with, self.unfiltered))
+            return not set.intersection(*map(self.rows_with, self.unfiltered))
         stated = max(denial, question.verb)
         return (
             not measures
@@ -109,13 +109,33 @@ class Sweep:
         said_of_them = [f for f in self.filters if self._place(f) >= min(question.verb or last, last)]
         if opposed := [found for found in self.filters if found.opposed]:
             return self.is_empty and all(found in said_of_them for found in opposed)
-        if self.is_empty:
+        if self.is_empty or not self._tests_what_is_said():
             return False
         if self.unfiltered:
-            before = [self._rows_with(c) for c in self.unfiltered if question.place(c.needs[0]) < question.verb]
+            before = [self.rows_with(c) for c in self.unfiltered if question.place(c.needs[0]) < question.verb]
             subject = every_row.intersection(*before)
-            return bool(subject) and all(subject <= self._rows_with(condition) for condition in self.unfiltered)
+            return bool(subject) and all(subject <= self.rows_with(condition) for condition in self.unfiltered)
         return not said_of_them or last < question.verb or self._selects_everything(said_of_them)
+
+    def _tests_what_is_said(self) -> bool:
+        """Counting the things that "all" speaks of says nothing about what they all are."""
+        question = self.question
+        last = max(question.needs.all, key=question.place, default=None)
+        tested = [need for found in self.filters for need in found.needs]
+        for _, table in self.answer.tables.values():
+            conditions = conditions_in(table, question.needs, question.counts)
+            if any(last in c.needs and len(c.rows) == len(table.records) for c in conditions):
+                return True
+        tested += [need for condition in self.unfiltered for need in condition.needs]
+        measures = [found for found in self.figures if not found.is_count]
+        for need, _ in question.needs.quantities():
+            if measures and any(
+                all(gives(found, need, question) for found in measures if found.expression is first.expression)
+                for first in measures
+                if not first.row
+            ):
+                return True
+        return any(question.place(need) >= question.verb if question.verb else need is last for need in tested)
 
     def _only_holds(self) -> bool:
         if any(found.opposed for found in self.filters):
@@ -124,8 +144,9 @@ class Sweep:
             return False
         # A filter on the very thing that is said to be alone hides any other.
         if self.unfiltered:
-            rows = sorted(map(self._rows_with, self.unfiltered), key=len)
-            return bool(rows[0]) and rows[0] == (rows[1] if rows[1:] else set(range(len(self.answer.rows))))
+            rows = sorted(map(self.rows_with, self.unfiltered), key=len)
+            said = bool(self.filters or rows[1:])
+            return said and bool(rows[0]) and rows[0] == (rows[1] if rows[1:] else set(range(len(self.answer.rows))))
         alone = [
             found
             for found in self.filters
@@ -149,7 +170,7 @@ class Sweep:
         places = max(len(condition.needs) for condition in self.unfiltered) if self.unfiltered else 1
         leaders = set(range(places if answer.select.args.get("order") else len(answer.rows)))
         return answer.count(own) > 1 and all(
-            0 in (rows := self._rows_with(condition)) and (len(condition.values) < 2 or leaders <= rows)
+            0 in (rows := self.rows_with(condition)) and (len(condition.values) < 2 or leaders <= rows)
             for condition in self.unfiltered
         )
 

@@ -54,28 +54,33 @@ def working_from(answer: Answer, needs: Needs) -> Working:
         text += values_beside(answer, filters)
     if word := sweep.unproven():
         raise ProofError(f"the query does not show {word}: it returned {text}")
-    sweeps = question.denial is not None or question.says_all or question.says_only or sweep.is_ranking
-    figures_claimed = [need for need in wanted if need is not question.whole]
-    if not sweeps:
-        if figures_claimed and not given.keys() & set(figures_claimed):
-            raise ProofError(f"the query's answer is not the claim's `{figures_claimed[0].text}`: it returned {text}")
-        if not given and (sweep.is_empty or any(not named.intersection(c.needs) for c in unfiltered)):
-            raise ProofError(f"the query does not find what the claim says: it returned {text}")
-        if counted := [
-            c for c in unfiltered if any(f.row < 0 for f in given.values()) and len(c.rows) < len(answer.rows)
-        ]:
-            raise not_the_claims(f"it leaves out {counted[0]}; it returned {text}")
+    if not (question.sweeps or sweep.is_ranking):
+        _require_the_claims_answer(sweep, [need for need in wanted if need is not question.whole], given, text)
 
     explained = {*given, *filtered, *named}
     for need in (need for need in wanted if need not in given and (need is question.whole or question.says_all)):
         if (whole := _whole(need, answer, filters)) is not None:
             explained.add(need)
             text += f"; {need.text} {whole}" if whole else ""
+        elif need is question.whole and need.is_small:
+            raise ProofError(f"the query does not find {need.text} of them in all: it returned {text}")
     seen = [Field("", str(found.cell)) for found in figures]
     explained |= {n for n in needs.values if not isinstance(n.value, Quantity) and any(n.met_by(f) for f in seen)}
     explained |= {need for need in needs.words if need.stem in stems(text)}
     sources = tuple(dict.fromkeys(source for source, _ in answer.tables.values()))
     return Working("query", text, sources, explains=frozenset(explained))
+
+
+def _require_the_claims_answer(sweep: Sweep, wanted: Sequence[Need], given: dict[Need, Figure], text: str) -> None:
+    if wanted and not given.keys() & set(wanted):
+        raise ProofError(f"the query's answer is not the claim's `{wanted[0].text}`: it returned {text}")
+    named = {need for found in sweep.figures for need in found.about}
+    if not given and (sweep.is_empty or any(not named.intersection(c.needs) for c in sweep.unfiltered)):
+        raise ProofError(f"the query does not find what the claim says: it returned {text}")
+    counts_its_rows = any(found.row < 0 for found in given.values())
+    for condition in sweep.unfiltered if counts_its_rows else ():
+        if len(sweep.rows_with(condition)) < len(sweep.answer.rows):
+            raise not_the_claims(f"it leaves out {condition}; it returned {text}")
 
 
 def _given(wanted: Sequence[Need], answer: Answer, figures: Sequence[Figure], question: Question) -> dict[Need, Figure]:
