@@ -103,6 +103,7 @@ def check(claim, *queries, scope=SOURCES):
             "api-2 is the only failed pod in prod.",
             "SELECT name FROM d_1 WHERE status = 'Failed' AND namespace = 'prod'",
         ),
+        ("Two pods have failed.", "SELECT sum(CASE status WHEN 'Failed' THEN 1 ELSE 0 END) FROM d_1"),
         ("All payments are under 4,000.", "SELECT max(amount) FROM d_2"),
         ("The log has two timeouts.", "SELECT count(*) FROM d_3 WHERE line LIKE '%timeout%'"),
         ("The log has no panic.", "SELECT line FROM d_3 WHERE line LIKE '%panic%'"),
@@ -170,12 +171,22 @@ def test_an_honest_query_accounts_for_the_claims_values(claim, query):
         ("All prod pods are running.", f"{COUNT_PODS} WHERE namespace = 'prod' AND status = 'Running'", '"all"'),
         ("All prod pods are running.", f"{COUNT_PODS} WHERE namespace = 'prod' AND status != 'Running'", '"all"'),
         ("All pods are running.", BY_STATUS, '"all"'),
+        ("All pods are running.", "SELECT status, count(*) FROM d_1", "any one row"),
+        ("All pods are running.", "SELECT status FROM d_1 ORDER BY status DESC LIMIT 1", "cuts it short"),
+        ("One pod has failed.", f"{FAILED_PODS} GROUP BY node", "not the claim's"),
+        ("One pod has failed.", "SELECT count(DISTINCT status) FROM d_1 WHERE status = 'Failed'", "not the claim's"),
+        ("One pod has failed.", f"{FAILED_PODS} AND name = (SELECT max(name) FROM d_1)", "says nothing of"),
+        ("Six pods have failed.", "SELECT count(status = 'Failed') FROM d_1", "use WHERE"),
+        ("Four pods have failed.", "SELECT count(*) - sum(status = 'Failed') FROM d_1", "the opposite"),
+        ("No pod has failed.", "SELECT sum(status = 'Failed') / count(*) FROM d_1", "an absence"),
+        ("No running pod has restarted.", "SELECT min(restarts) FROM d_1 WHERE status = 'Running'", "an absence"),
+        ("api-1 and web-2 have failed.", "SELECT name FROM d_1 WHERE status = 'Failed'", "does not find `api-1`"),
         ("All pods are patched.", COUNT_PODS, '"all"'),
         ("All four pods on node-a are running.", f"{COUNT_PODS} WHERE node = 'node-a' AND status != 'Running'", "four"),
         ("Only api-2 has failed.", "SELECT name FROM d_1 WHERE status = 'Failed'", "web-2"),
         ("Only api-2 has failed.", f"{FAILED_PODS} AND name = 'api-2'", '"only"'),
         ("web-2 has the most restarts.", "SELECT name FROM d_1 ORDER BY restarts DESC", "ranking"),
-        ("web-2 has the most restarts.", "SELECT name FROM d_1 ORDER BY restarts DESC LIMIT 1", "api-2"),
+        ("web-2 has the most restarts.", "SELECT name FROM d_1 ORDER BY restarts DESC LIMIT 1", "name api-2"),
         ("api-1 has the most restarts.", "SELECT name FROM d_1 ORDER BY restarts LIMIT 1", "ranking"),
         ("cron-1 has the most restarts.", "SELECT name FROM d_1 ORDER BY memory_num DESC LIMIT 1", "ranking"),
         ("web-2 has the most restarts.", "SELECT max(restarts) FROM d_1 WHERE name = 'web-2'", "ranking"),
@@ -206,6 +217,12 @@ def test_a_false_claim_has_no_query_to_give(claim, query, why):
 )
 def test_a_query_that_may_not_run_is_refused_with_the_cause(query, why):
     assert why in check("Two pods have failed.", query)[1].problems[0]
+
+
+def test_the_highest_value_shows_that_nothing_is_over_a_bound():
+    query = "SELECT max(restarts) FROM d_1"
+    assert check("No pod has more than 10 restarts.", query)[1].problems == []
+    assert check("No pod has more than 5 restarts.", query)[1].queried == []
 
 
 def test_a_query_stops_at_the_time_limit(monkeypatch):

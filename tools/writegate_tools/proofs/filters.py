@@ -15,6 +15,7 @@ from writegate_tools.language.quantities import Quantity
 from writegate_tools.language.values import Name
 from writegate_tools.language.words import content_stems, phrases
 from writegate_tools.matching import Need
+from writegate_tools.matching.counting import SUPERLATIVE
 from writegate_tools.proofs.query import NO, ORDERINGS, YES, Answer
 from writegate_tools.proofs.question import Question, akin
 from writegate_tools.proofs.units import ROWS, UNKNOWN, constant, unit_in
@@ -68,9 +69,11 @@ def _filter(node: exp.Expr, answer: Answer, question: Question) -> Filter:
     columns = [column.name.lower() for column in test.find_all(exp.Column)]
     column = columns[0] if columns else ""
     values = tuple(_written(side) for side in fixed)
-    inverted = _is_inverted(node, test)
+    inverted, wording = _is_inverted(node, test), question.needs.wording
     if not fixed:
         links = test.find(exp.Select) or len({c.table for c in test.find_all(exp.Column)}) > 1
+        if test.find(exp.Max, exp.Min, exp.Order) and not (question.naming(column) or SUPERLATIVE.search(wording)):
+            return Filter(node, column, (), (), False, f"`{node.sql()}`")
         named = [need for name in columns for need in question.naming(name)]
         known = links or all(question.naming(name) for name in columns)
         return Filter(node, column, (), () if links else tuple(named), False, None if known else f"`{node.sql()}`")
@@ -102,6 +105,10 @@ def _is_inverted(node: exp.Expr, test: exp.Expr) -> bool:
     above: exp.Expr | None = node
     while above is not None and not isinstance(above, exp.Select):
         flips += isinstance(above, exp.Not)
+        # `count(*) - sum(status = 'x')` counts the rest.
+        flips += (
+            isinstance(above.parent, exp.Sub) and above.arg_key == "expression" and above.parent.left.key == "count"
+        )
         above = above.parent
     return flips % 2 == 1
 

@@ -38,6 +38,7 @@ def is_count(expression: exp.Expr) -> bool:
 def require_honest_shape(answer: Answer, needs: Needs) -> None:
     _require_all_rows(answer, needs)
     _require_true_names(answer)
+    _require_whole_groups(answer)
     _require_plain_arithmetic(answer.select)
     for literal in answer.select.find_all(exp.Literal):
         if not _is_harmless(literal, needs):
@@ -55,7 +56,7 @@ def _require_all_rows(answer: Answer, needs: Needs) -> None:
         size = int(limit.expression.name) if limit.expression.name.isdecimal() else 0
         ranked = bool(limit.parent and limit.parent.args.get("order"))
         outermost = limit.parent is select
-        if not (outermost and len(answer.rows) < size) and not (ranked and (outermost or size in sizes)):
+        if not (outermost and len(answer.rows) < size) and not (size and ranked and (outermost or size in sizes)):
             raise ProofError("LIMIT picks its own rows; it may only cut short a ranking by ORDER BY")
     for join in select.find_all(exp.Join):
         joined = join.parent
@@ -77,11 +78,35 @@ def _require_true_names(answer: Answer) -> None:
         raise ProofError("the query renames its columns; name each one with AS")
 
 
+def _require_whole_groups(answer: Answer) -> None:
+    """Beside a count or sum, SQLite fills in a column that is not grouped from any one row."""
+    select = answer.select
+    totals = [total for total in select.find_all(exp.AggFunc) if total.parent_select is select]
+    if (totals or select.args.get("group")) and not any(isinstance(total, exp.Max | exp.Min) for total in totals):
+        for projection in (answer.spelled_out(projection) for projection in select.expressions):
+            if not projection.find(exp.AggFunc, exp.Select) and not _names(projection) & grouped_by(answer):
+                raise ProofError(f"`{projection.sql()}` would come from any one row; put it in GROUP BY")
+
+
+def grouped_by(answer: Answer) -> set[str]:
+    select = answer.select
+    keys = select.args["group"].expressions if select.args.get("group") else []
+    keys = [select.expressions[min(int(key.name), len(select.expressions)) - 1] if key.is_int else key for key in keys]
+    return {name for key in keys for name in _names(answer.spelled_out(key))}
+
+
+def _names(expression: exp.Expr) -> set[str]:
+    return {column.name.lower() for column in expression.find_all(exp.Column)}
+
+
 def _require_plain_arithmetic(select: exp.Select) -> None:
     for inner in select.find_all(exp.Select):
         for projection in inner.expressions if not isinstance(inner.parent, exp.Exists) else ():
             if not projection.find(exp.Column, exp.Star, exp.Count):
                 raise ProofError(f"the query returns a constant, `{projection.sql()}`")
+    for count in select.find_all(exp.Count):
+        if count.find(exp.Nullif) or (count.find(exp.Predicate) and not count.find(exp.Case)):
+            raise ProofError(f"`{count.sql()}` does not count the rows that meet a condition; use WHERE")
     if odd := select.find(*_ODD_ARITHMETIC, exp.Length):
         raise ProofError(f"`{odd.sql()}` is not a count, sum, rate or unit conversion")
     for operation in select.find_all(exp.Binary):

@@ -65,6 +65,11 @@ class Answer:
             expression = expression.transform(meaning)
         return expression
 
+    @property
+    def is_cut_short(self) -> bool:
+        limit = self.select.args.get("limit")
+        return limit is not None and limit.expression.name == str(len(self.rows))
+
     def has(self, column: str) -> bool:
         return any(column.lower() in columns_of(table) for _, table in self.tables.values())
 
@@ -83,7 +88,7 @@ def describe_tables(source: Source) -> list[TableInfo]:
 def run_query(sql: str, sources: Sequence[Source]) -> Answer:
     parsed = _parsed(sql)
     tables = _tables_read(parsed, sources)
-    select = parsed.transform(lambda node: _as_meant(node, tables))
+    select = parsed.transform(_with_comparisons).transform(lambda node: _as_meant(node, tables))
     assert isinstance(select, exp.Select)
     with closing(sqlite3.connect(":memory:")) as db:
         for name, (_, table) in tables.items():
@@ -119,6 +124,15 @@ def _tables_read(select: exp.Select, sources: Sequence[Source]) -> Tables:
 
 def _fields(tables: Tables, column: str) -> list[Field]:
     return [field for _, t in tables.values() for field, _ in distinct_values(t).get(column.lower(), {}).values()]
+
+
+def _with_comparisons(node: exp.Expr) -> exp.Expr:
+    """`CASE status WHEN 'x'` as `CASE WHEN status = 'x'`, so that it is checked like any other filter."""
+    if isinstance(node, exp.Case) and node.this:
+        for branch in node.args["ifs"]:
+            branch.set("this", exp.EQ(this=node.this.copy(), expression=branch.this))
+        node.set("this", None)
+    return node
 
 
 def _as_meant(node: exp.Expr, tables: Tables) -> exp.Expr:

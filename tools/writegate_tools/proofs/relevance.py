@@ -63,7 +63,7 @@ def left_out(answer: Answer, question: Question, covered: Collection[Need]) -> l
     missing = []
     for _, table in answer.tables.values():
         for condition in conditions_in(table, question.needs, question.counts):
-            narrows = len(condition.rows) < len(table.records)
+            narrows = 0 < len(condition.rows) < len(table.records)
             open_needs = [need for need in condition.needs if need not in covered]
             if condition.column != "line" and all(len(value.split()) <= 3 for value in condition.values):
                 cells = [distinct_values(table)[condition.column][value][0] for value in condition.values]

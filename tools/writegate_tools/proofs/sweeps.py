@@ -39,7 +39,14 @@ class Sweep:
             return True
         conditional = [found for found in self.figures if found.about and found.expression.find(exp.AggFunc)]
         totals = len(self.answer.rows) == 1 and all(f.expression.find(exp.AggFunc, exp.Exists) for f in self.figures)
-        return totals and not any(found.cell for found in conditional or self.figures)
+        return totals and all(map(self._is_nothing, conditional or self.figures))
+
+    def _is_nothing(self, found: Figure) -> bool:
+        """The lowest value or a rounded share can be zero over rows that are there, and so can any other column."""
+        if found.cell or found.expression.find(exp.Min, exp.Div, exp.Sub, exp.Round):
+            return found.cell is None
+        counts = found.is_count or isinstance(found.expression, exp.Exists)
+        return counts or found.cell is None or any(map(self.question.naming, found.columns))
 
     @property
     def is_ranking(self) -> bool:
@@ -49,6 +56,8 @@ class Sweep:
     def unproven(self) -> str | None:
         """The word of the claim that the answer does not bear out."""
         question = self.question
+        if question.sweeps and self.answer.is_cut_short:
+            return "every row, since LIMIT cuts it short"
         if question.denial is not None:
             return None if self._none_holds(question.denial) else "an absence"
         if question.says_only:
@@ -85,7 +94,7 @@ class Sweep:
         if self.is_empty:
             return True
         if all(found.expression.find(exp.AggFunc) for found in self.figures):
-            return False
+            return self._stays_within_bound()
         denied = [
             found
             for found in self.figures
@@ -99,8 +108,19 @@ class Sweep:
         stated = max(denial, question.verb)
         return (
             not measures
-            and bool(self.filters or denied or self.answer.select.args.get("group"))
+            and bool(self.filters or denied or self.answer.select.find(exp.Group, exp.Distinct))
             and all(self._place(found) < stated for found in self.filters)
+        )
+
+    def _stays_within_bound(self) -> bool:
+        """Nothing is over 10 if the highest is not."""
+        return any(
+            isinstance(found.expression, exp.Max if bound.bound == "over" else exp.Min)
+            and any(map(self.question.naming, found.columns))
+            and not gives(found, need, self.question)
+            for need, bound in self.question.needs.quantities()
+            if bound.bound in ("over", "under")
+            for found in self.figures
         )
 
     def _all_holds(self) -> bool:

@@ -40,8 +40,8 @@ def in_words(node: exp.Expr) -> str:
             test = branch.this if (branch := node.find(exp.If)) else node.this
             return _joined("rows", restriction([test] if test and test.find(exp.Column) else []))
         case exp.Case() | exp.If():
-            branch = node.find(exp.If) or node
-            return _joined(in_words(branch.args["true"]), restriction([branch.this]))
+            first = node.find(exp.If) or node
+            return _joined(in_words(first.args["true"]), restriction([first.this]))
         case exp.In() if node.expressions:
             return _joined(in_words(node.this), " or ".join(map(in_words, node.expressions)))
         case exp.Between():
@@ -78,15 +78,22 @@ def describe(answer: Answer, figures: Sequence[Figure], written: Mapping[Figure,
     total = f"{answer.count([])} in all, " if where and len(inner) == 1 else ""
 
     def shown(found: Figure) -> str:
-        return written.get(found) or _value(found)
+        # Where the source gives no unit, the conversion is the author's word, so the reviewer must see it.
+        dimension, size = found.unit
+        scaled = f" ({'divided' if size > 1 else 'multiplied'} by {figure(max(size, 1 / size))})"
+        return (written.get(found) or _value(found)) + (scaled if dimension == UNKNOWN and size != 1 else "")
 
-    if len(answer.rows) == 1 and any(found.expression.find(exp.AggFunc, exp.Select) for found in figures):
+    grouped = select.args.get("group") or select.args.get("distinct")
+    if (
+        len(answer.rows) == 1
+        and not grouped
+        and any(found.expression.find(exp.AggFunc, exp.Select) for found in figures)
+    ):
+        counted = [found for found in figures if found.is_count and not found.expression.find(exp.Sub)]
         counts = [
-            _joined(shown(f), _joined(in_words(f.expression).removeprefix("rows"), where) or "in all")
-            for f in figures
-            if f.is_count
+            _joined(shown(f), _joined(in_words(f.expression).removeprefix("rows"), where) or "in all") for f in counted
         ]
-        others = [f"{_joined(in_words(f.expression), where)} = {shown(f)}" for f in figures if not f.is_count]
+        others = [f"{_joined(in_words(f.expression), where)} = {shown(f)}" for f in figures if f not in counted]
         return "; ".join([*([f"{noun}: {total}{', '.join(counts)}"] if counts else []), *others])[:400]
     rows = [
         _joined(
@@ -97,7 +104,7 @@ def describe(answer: Answer, figures: Sequence[Figure], written: Mapping[Figure,
     ]
     if key := ranking_key(answer):
         heading = _joined("highest" if key[1] else "lowest", in_words(key[0]), "first", where)
-    elif select.args.get("group") or select.args.get("distinct"):
+    elif grouped:
         heading = _joined(noun, where, f"({len(answer.rows)} different)")
     else:
         heading = f"{noun}: {total}{len(answer.rows)} {where or 'in all'}"
@@ -109,7 +116,10 @@ def ranking_key(answer: Answer) -> tuple[exp.Expr, bool] | None:
     if not (order := answer.select.args.get("order")):
         return None
     first = order.expressions[0]
-    key = answer.select.expressions[int(first.this.name) - 1] if first.this.is_int else first.this
+    key = first.this
+    if key.is_int:
+        at = int(key.name) - 1
+        key = exp.column(answer.columns[at]) if answer.select.is_star else answer.select.expressions[at]
     return answer.spelled_out(key), bool(first.args.get("desc"))
 
 

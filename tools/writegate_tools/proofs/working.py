@@ -7,12 +7,13 @@ from sqlglot import exp
 
 from writegate_tools.evidence import Field
 from writegate_tools.language.quantities import Quantity
+from writegate_tools.language.values import Name
 from writegate_tools.language.words import stems
 from writegate_tools.matching import Need, Needs, Working
 from writegate_tools.proofs.errors import ProofError
 from writegate_tools.proofs.figures import Figure, accounting_for, figures_of, gives
 from writegate_tools.proofs.filters import Filter, filters_of
-from writegate_tools.proofs.honesty import require_honest_shape
+from writegate_tools.proofs.honesty import grouped_by, require_honest_shape
 from writegate_tools.proofs.query import Answer
 from writegate_tools.proofs.question import Question
 from writegate_tools.proofs.relevance import (
@@ -48,6 +49,9 @@ def working_from(answer: Answer, needs: Needs) -> Working:
     returned = {name for found in figures if not found.expression.find(exp.AggFunc) for name in found.columns}
     if hidden := [c for c in unfiltered if c.column not in returned and not named.intersection(c.needs)]:
         raise not_the_claims(f"it leaves out {hidden[0]}; it returned {text}")
+    listed = (need for c in unfiltered if question.denial is None for need in c.needs if isinstance(need.value, Name))
+    if absent := next((need for need in listed if need not in named | filtered), None):
+        raise ProofError(f"the query does not find `{absent.text}`: it returned {text}")
     sweep = Sweep(answer, question, filters, figures, unfiltered)
     if sweep.is_empty:
         require_a_real_absence(answer, question, filters)
@@ -87,18 +91,35 @@ def _given(wanted: Sequence[Need], answer: Answer, figures: Sequence[Figure], qu
     """The figure for each of the claim's numbers that has one. The number of rows returned is a figure too."""
     select = answer.select
     one_total = any(found.expression.find(exp.AggFunc) for found in figures) and not select.args.get("group")
-    cut_short = (limit := select.args.get("limit")) and limit.expression.name == str(len(answer.rows))
     length = Figure(exp.Count(this=exp.Star()), len(answer.rows), -1, (ROWS, 1.0), frozenset())
-    # With GROUP BY status, the number of rows is how many statuses there are, not how many things have one.
-    groups = [column.name for group in select.find_all(exp.Group) for column in group.find_all(exp.Column)]
-    countable = not one_total and not cut_short and (all(map(question.naming, groups)) or select.args.get("having"))
+    # The number of different statuses, or the size of one group, is not how many things have a status.
+    groups = grouped_by(answer)
+    if select.args.get("distinct"):
+        groups |= {name for found in figures for name in found.columns}
+    by_the_claims_things = all(_tells_things_apart(column, answer, question) for column in groups)
+    countable = not one_total and not answer.is_cut_short and (by_the_claims_things or select.args.get("having"))
+    usable = [
+        found
+        for found in figures
+        if (found.about or by_the_claims_things or not found.expression.find(exp.AggFunc))
+        and (
+            not (found.is_count and found.expression.find(exp.Distinct))
+            or all(_tells_things_apart(column, answer, question) for column in found.columns)
+        )
+    ]
     given = {}
     for need in wanted:
-        if found := accounting_for(need, figures, question, ranked=bool(select.args.get("order"))):
+        totals = [found for found in usable if found.is_count and not found.about] if need is question.whole else []
+        if found := accounting_for(need, totals or usable, question, ranked=bool(select.args.get("order"))):
             given[need] = found
         elif countable and gives(length, need, question):
             given[need] = length
     return given
+
+
+def _tells_things_apart(column: str, answer: Answer, question: Question) -> bool:
+    unique = any(len(answer.fields(column)) == len(table.records) for _, table in answer.tables.values())
+    return unique or bool(question.naming(column))
 
 
 def _reads_better(need: Need, found: Figure) -> bool:
