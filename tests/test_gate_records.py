@@ -104,6 +104,7 @@ WRONG_AND_HONEST = [
     (INVOICES, "We have 3 overdue invoices.", "We have 2 overdue invoices."),
     (TICKETS, "Three tickets are assigned to Mira Holt.", "Two tickets are assigned to Mira Holt."),
     (PODS, "All pods are running.", "Not all pods are running."),
+    (INVOICES, "Every invoice is overdue.", "Every invoice but INV-301 is overdue."),
     (PODS, "All 5 pods are running.", "All search pods are running."),
     (INVOICES, "None of the invoices are overdue.", "None of the invoices are disputed."),
     (INVOICES, "There are no overdue invoices.", "There are no overdue invoices for Alder."),
@@ -218,3 +219,9 @@ class TestPartialSources:
     def test_a_page_gives_no_count(self, gate):
         gate.register("name,status\na-1,paid\na-2,paid\n\nShowing 2 of 340", origin="list invoices")
         assert gate.verify("Two invoices are paid.").claims[0].verdict != "supported"
+
+
+def test_a_word_for_another_field_is_not_taken_for_the_name_of_the_rows(gate):
+    steps = [{"name": "load", "status": "failed", "failedTasks": 4}, {"name": "sort", "status": "ok", "failedTasks": 1}]
+    gate.register(json.dumps(steps), origin="list steps --with tasks")
+    assert gate.verify("`load` is the only step with failed tasks.").claims[0].verdict != "supported"

@@ -52,6 +52,7 @@ def test_a_failed_command_is_not_work_done(gate, origin, output, draft):
     ("origin", "output", "draft"),
     [
         ("systemctl restart nginx", "exit status 1", "I tried to restart nginx."),
+        ("dbt build", "OK created stg_rates\n" + "OK created a view\n" * 40 + "exit status 1", "stg_rates was built."),
         ("grep -r TODO src", "exit status 1", "I grepped src for TODO."),
         (
             "systemctl restart cart-1; systemctl restart cart-2",

@@ -2,7 +2,7 @@
 
 import re
 
-from writegate_policies import Outcome
+from writegate_policies import Kind, Outcome
 from writegate_tools.gate.rows import Selection, selections
 from writegate_tools.gate.wording import is_plain
 from writegate_tools.inquiry import Inquiry
@@ -22,7 +22,7 @@ def check(inquiry: Inquiry) -> Report | None:
     counts = counting_needs(needs)
     if len(counts) != (2 if _OUT_OF.search(needs.wording) else 1):
         return None
-    if needs.negated or needs.universal or not is_plain(needs):
+    if needs.negated or needs.universal or not is_plain(needs) or inquiry.claim.kind is Kind.RECOMMENDATION:
         return None
     claimed, found = _exact(counts[0]), selections(inquiry, counts)
     if claimed is None or len(found) != 1:

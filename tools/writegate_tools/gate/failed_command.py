@@ -9,6 +9,7 @@ from writegate_tools.evidence import Source
 from writegate_tools.inquiry import Inquiry
 from writegate_tools.language.values import Name
 from writegate_tools.language.words import any_of, phrases, stem, stems
+from writegate_tools.matching import Need
 from writegate_tools.matching.hits import asked_of
 from writegate_tools.report import Report, shortened
 
@@ -65,9 +66,14 @@ def _attempts(inquiry: Inquiry, verbs: set[str]) -> list[Source]:
         for source in inquiry.scope
         if source.is_reading
         and verbs & stems(_OPTION.sub("", source.origin[:2000]))
-        and all(asked_of(source, [name]) or name.written_in(source) for name in names)
+        and all(_is_aimed_at(source, name) for name in names)
     }
     return [source for source, fit in fits.items() if fit == max(fits.values())]
+
+
+def _is_aimed_at(source: Source, name: Need) -> bool:
+    """A name deep in a long output may be a part of the work that succeeded."""
+    return bool(asked_of(source, [name])) or (len(source.content) < _SHORT_OUTPUT and name.written_in(source))
 
 
 def _attempts_in_other_words(inquiry: Inquiry) -> list[Source]:

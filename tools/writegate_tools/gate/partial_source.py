@@ -15,7 +15,7 @@ _SWEEPS = phrases("no, none, nothing, never, all, every, only, any, nobody, anyw
 _LIMITS_ITSELF = phrases("""
     shown, listed, logged, that were returned, sample, sampled, page, tail, last, latest, first, recent, newest, top,
     these, those, them, lines, excerpt, window, pulled, fetched, visible, saw, so far, i read, i checked, here, both,
-    the two, the three, rows returned, results returned
+    the two, the three, rows returned, results returned, only one
 """)
 _COUNTED = re.compile(r"(?i)\b(?:all|only) (?:the )?\0|\0 .*, all\b")
 _ZERO_OF = re.compile(r"(?<![\d.])0 ([A-Za-z]+)")
@@ -29,6 +29,9 @@ def check(inquiry: Inquiry) -> Report | None:
         return None
     source = hits[0].source
     if not source.is_reading or not all(hit.source.document.partial_because for hit in hits):
+        return None
+    # `git log -1` leaves out other commits, but nothing of this one.
+    if "git log" in source.origin and stem("commit") not in needs.terms:
         return None
     # An absence leaves no record to find, so the source that shows it may not be the one that matches best.
     complete = (other for other in inquiry.scope if other.is_reading and not other.document.partial_because)

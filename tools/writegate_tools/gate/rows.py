@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from writegate_tools.evidence import Evidence, Source, Table
+from writegate_tools.evidence import Evidence, Record, Source, Table
 from writegate_tools.gate.wording import left_over
 from writegate_tools.inquiry import Inquiry
+from writegate_tools.language.moments import Moment
 from writegate_tools.language.words import stems
 from writegate_tools.matching import Need, Needs
 from writegate_tools.matching.selection import Condition, conditions_in, distinct_values
@@ -30,9 +31,20 @@ def selections(inquiry: Inquiry, counts: Sequence[Need]) -> list[Selection]:
         Selection(source, table, conditions_in(table, inquiry.needs, counts))
         for source in inquiry.scope
         for table in source.document.tables
-        if len(table.records) > 1 and not table.records[0].is_text and not source.document.partial_because
+        if _is_one_whole_table(source, table)
     )
     return [selection for selection in found if _is_the_whole_claim(selection, inquiry.needs, counts)]
+
+
+def _is_one_whole_table(source: Source, table: Table) -> bool:
+    if len(table.records) < 2 or table.records[0].is_text or source.document.partial_because:
+        return False
+    # Two tables printed one under the other may be read as one, with the second header as a row.
+    return not any(_is_a_header(record) for record in table.records)
+
+
+def _is_a_header(record: Record) -> bool:
+    return len(record.fields) > 2 and all(field.value.isupper() and not field.quantities for field in record.fields)
 
 
 def _is_the_whole_claim(selection: Selection, needs: Needs, counts: Sequence[Need]) -> bool:
@@ -46,6 +58,9 @@ def _is_the_whole_claim(selection: Selection, needs: Needs, counts: Sequence[Nee
 
 
 def _is_on_whole_cells(condition: Condition, needs: Needs, table: Table) -> bool:
+    # A cell may hold several times, or one that was written in another zone.
+    if any(isinstance(need.value, Moment) for need in condition.needs):
+        return False
     cells = " ".join(condition.values).casefold()
     # In "six runs" the plural names the rows, though it shares its stem with the status `running`.
     if any(
@@ -64,10 +79,13 @@ def _words_for_the_rows(selection: Selection, needs: Needs) -> list[Need]:
     """The claim's words that are in the command, or in the name of the table or of a column that it filters on."""
     table, first = selection.table, selection.table.records[0]
     filtered = {condition.column for condition in selection.conditions}
-    titles = [selection.source.origin[:500], first.group, *(field.name for field in first.identity[:1])]
+    titles = [first.group, *(field.name for field in first.identity[:1])]
     titles += [next(iter(cells.values()))[0].name for name, cells in distinct_values(table).items() if name in filtered]
-    known = stems(" ".join(titles)) - stems(" ".join(name for name in table.columns[1:] if name not in filtered))
-    return [need for need in needs.words if need.stem in known]
+    # In "stages with failed tasks", a word that names some other field says what is asked of the rows.
+    field_names = {field.name for record in selection.source.document.records for field in record.fields}
+    other_fields = stems(" ".join(field_names.difference(titles)))
+    commanded = stems(selection.source.origin[:500]) - other_fields
+    return [need for need in needs.words if need.stem in commanded or need.stem in stems(" ".join(titles))]
 
 
 def _narrowed_nearby(needs: Needs, table: Table) -> bool:

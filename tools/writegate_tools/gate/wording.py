@@ -11,7 +11,7 @@ _FILLER = frozenset(map(stem, table("time times set value total count all every 
 _QUALIFIES = phrases("""
     if, unless, when, would, will, should, could, can, may, must, or, than, from, before, after, until, since, per,
     other, another, more, of them, those, these, they, former, latter, about, almost, nearly, yet, again, plus,
-    including, excluding, except, besides
+    including, excluding, except, besides, but
 """)
 # Parts of a field's name that nobody says aloud: `restart_count` is "restarts".
 _UNSPOKEN = frozenset(map(stem, table("count s ms seconds bytes pct percent name at on date display")))
