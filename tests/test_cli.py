@@ -182,6 +182,7 @@ def test_an_old_live_file_is_taken_as_read_now_and_options_come_from_variables(w
         (["absent.md"], "", "cannot read `absent.md`"),
         (["--db", "pods.txt"], WRONG, "is damaged or is not a ledger"),
         (["--policy", "lenient"], WRONG, "the packs are default, strict, rag"),
+        (["--deadline", "nan"], WRONG, "nan is not a number"),
         (["--colour"], WRONG, "No such option"),
         ([], b"\xef\xbb\xbf \r\n", "the draft is empty"),
         ([], WRONG.encode("utf-16"), "not UTF-8"),

@@ -19,7 +19,10 @@ from writegate_tools.errors import WritegateError
 # These modules import the whole pipeline, so they are loaded only when called.
 _DEFERRED = {
     "eval": ("writegate.cli.eval:evaluate", "Measure the policy and the reviewer on labelled drafts."),
-    "calibrate": ("writegate.cli.calibrate:calibrate", "Fit the local reviewer to labelled drafts."),
+    "calibrate": (
+        "writegate.cli.calibrate:calibrate",
+        "Refit the local reviewer's thresholds on your labelled drafts.",
+    ),
 }
 
 

@@ -1,5 +1,6 @@
 """Options that several commands share. Each can also be set as WRITEGATE_NAME."""
 
+import math
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -18,6 +19,13 @@ def option(flag: str, *names: str, **attributes: Any) -> Callable[[Command], Com
     return click.option(flag, *names, envvar=variable, show_envvar=True, **attributes)
 
 
+def _a_number(_context: click.Context, _option: click.Parameter, value: float | None) -> float | None:
+    """A range lets `nan` through, since it compares false with every bound."""
+    if value is not None and math.isnan(value):
+        raise click.BadParameter("nan is not a number.")
+    return value
+
+
 _SHARED = {
     "db": option("--db", type=FILE, help="The ledger. By default it is in your data folder."),
     "policy": option("--policy", metavar="PACK_OR_FILE", help="default, strict, rag or a TOML file."),
@@ -33,6 +41,7 @@ _SHARED = {
     "deadline": option(
         "--deadline",
         type=click.FloatRange(0, min_open=True),
+        callback=_a_number,
         metavar="SECONDS",
         help=f"The time for one verification; {limits.VERIFICATION_SECONDS:g} by default.",
     ),
