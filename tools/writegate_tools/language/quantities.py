@@ -98,6 +98,8 @@ _NUMERALS: dict[str, float] = {
 _IDIOMS = {
     "half an hour": (SECONDS, 1800.0),
     "an hour and a half": (SECONDS, 5400.0),
+    "an hour and a quarter": (SECONDS, 4500.0),
+    "a minute and a half": (SECONDS, 90.0),
     "an hour": (SECONDS, 3600.0),
     "a minute": (SECONDS, 60.0),
     "a day": (SECONDS, 86_400.0),
@@ -120,6 +122,7 @@ _BOUND_BEFORE = re.compile(
     + r"|(?P<tilde>[~≈]))\s?$",
     re.IGNORECASE,
 )
+_OVER_MEANS_ACROSS = re.compile(any_of("spread, split, shared, averaged, summed") + " over $", re.IGNORECASE)
 _DIGITS = r"""
     (?P<comma>\d{1,3}(?:[.\ \u00a0\u202f]\d{3}){1,9},\d{1,2}(?!\d) | (?<!\d,)\d+,\d{1,2}(?!\d|,\d))
     | (?P<point>(?:\d{1,3}(?:[,\u00a0\u202f'_]\d{3}){1,9}(?!\d) | \d+) (?:\.\d+)? (?:e[+-]?\d{1,2}(?![0-9a-z]))?)
@@ -129,14 +132,17 @@ _QUANTITY = re.compile(
     rf"""(?<![A-Za-z0-9_])(?<!\d\.)(?<![A-Za-z]-)
     (?: (?P<idiom>{any_of(_IDIOMS)})
       | (?P<sign>(?<![\w%)\]:-])[-−](?=[$€£¥]?\d))? (?P<currency>[$€£¥]|(?:USD|EUR|GBP)\ )?
-        (?: {_DIGITS} | (?P<numeral>{any_of(_NUMERALS)}) )
+        (?: {_DIGITS} | (?P<numeral>{any_of(_NUMERALS)}) ) (?P<and_a_half>\ and\ a\ half)?
         (?: [\ \u00a0-]? (?P<unit>{_UNIT}) (?![A-Za-z]) | (?:st|nd|rd|th)\b | (?![A-Za-z0-9_]|\.\d) ) )""",
     re.VERBOSE | re.IGNORECASE,
 )
 _COMPOUND = re.compile(r"(?<![\w.])(?:\d{1,4}(?:\.\d+)?(?:ms|[ywdhms])){2,}(?![A-Za-z0-9])")
 _PRONOUN_ONE = re.compile(any_of("the, only, this, that, each, which, no, new, old, other, last, first") + " $", re.I)
 # What a bare number in a source may be counted in, when the claim gives a unit.
-_ASSUMED = {RATIO: (1.0,), SECONDS: (1.0, 1e-3), BYTES: (1.0, 2.0**10, 2.0**20), "USD": (0.01,), "EUR": (0.01,)}
+_ASSUMED = {
+    **{RATIO: (1.0,), SECONDS: (1.0, 1e-3), BYTES: (1.0, 2.0**10, 2.0**20)},
+    **dict.fromkeys(("USD", "EUR", "GBP"), (1.0, 0.01)),
+}
 
 
 @cache
@@ -200,6 +206,8 @@ def _simple(text: str) -> Iterator[Quantity]:
             if len(digits) > 30:
                 continue
             number, step = float(digits), 10.0 ** -len(digits.partition(".")[2])
+        if match["and_a_half"]:
+            number, step = number + 0.5, 0.5
         units = units_of(match["unit"]) if match["unit"] else ()
         if match["currency"]:
             scale = max((factor for dimension, factor in units if dimension == NUMBER), default=1.0)
@@ -228,7 +236,7 @@ def _joined(first: Quantity, second: Quantity) -> Quantity:
 
 
 def _bound(before: str) -> Bound:
-    match = _BOUND_BEFORE.search(before)
+    match = None if _OVER_MEANS_ACROSS.search(before) else _BOUND_BEFORE.search(before)
     return next((bound for bound in _BOUNDS if match[bound]), "about") if match else "exactly"
 
 

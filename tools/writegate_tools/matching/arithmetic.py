@@ -34,7 +34,9 @@ def work_out(needs: Needs, need: Need, hits: Sequence[Hit], counted: set[Need]) 
     )
     for left, right in pairs:
         coarse = abs(claimed.number) / claimed.step < 20
-        if coarse and isinstance(left.value, Quantity) and not (left.stated or right.stated):
+        related = left.hit is right.hit or left.label.rpartition(" ")[0] == right.label.rpartition(" ")[0]
+        stated = left.stated + right.stated
+        if isinstance(left.value, Quantity) and stated < 2 and (not related or (coarse and not stated)):
             continue
         for text, result in _results(left, right, claimed):
             if result.number > 0 and agreement(claimed, result) is not Agreement.NONE:
