@@ -29,7 +29,7 @@ _LOGS = """\
 INFO starting checkout 2.14.0
 FATAL checkout crashed because the PAYMENT_API_KEY variable is missing
 """
-_CONFIDENT = "Pod orders-db-0 is in CrashLoopBackOff. The outage was caused by a database failover."
+_CONFIDENT = "Pod orders-db-0 has 6 restarts. The outage was caused by a database failover."
 _CORRECTED = (
     "Pod checkout-7d9f4 is in CrashLoopBackOff [REF|{pods}]. "
     "The crash was caused by a missing PAYMENT_API_KEY variable [REF|{logs}]."
