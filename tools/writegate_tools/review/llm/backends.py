@@ -10,12 +10,12 @@ from pydantic import ValidationError
 from writegate_tools.errors import InvalidInput
 from writegate_tools.report import shortened
 from writegate_tools.review.llm.program import run_program
-from writegate_tools.review.llm.prompt import INSTRUCTIONS, Review
+from writegate_tools.review.llm.prompt import INSTRUCTIONS, Review, review_of
 from writegate_tools.review.loading import Loading
 from writegate_tools.review.reviewer import ReviewerError
 
 if TYPE_CHECKING:
-    from pydantic_ai import Agent
+    from pydantic_ai import Agent, NativeOutput, ToolOutput
 
 
 class Backend(Protocol):
@@ -41,7 +41,7 @@ class ModelBackend:
     async def ask(self, material: str) -> Review:
         agent = await self._agent.result()
         try:
-            return (await agent.run(material)).output
+            return (await agent.run(material, output_type=_output(agent, review_of(material)))).output
         except Exception as error:
             cause: BaseException = error
             while cause.__cause__:
@@ -50,7 +50,7 @@ class ModelBackend:
             raise ReviewerError(f"{type(error).__name__}: {shortened(str(error), 200)}{detail}") from error
 
 
-def _agent(name: str) -> "Agent[None, Review]":
+def _agent(name: str) -> "Agent[None, str]":
     import pydantic_ai
     from pydantic_ai.models import infer_model
 
@@ -58,11 +58,16 @@ def _agent(name: str) -> "Agent[None, Review]":
     # `openai:` means the Responses API, which most compatible servers lack. All of them have chat completions.
     if name.startswith("openai:") and os.environ.get("OPENAI_BASE_URL"):
         name = name.replace("openai:", "openai-chat:", 1)
-    model = infer_model(name)
+    return pydantic_ai.Agent(infer_model(name), instructions=INSTRUCTIONS, model_settings={"max_tokens": 4000})
+
+
+def _output(agent: "Agent[None, str]", form: type[Review]) -> "NativeOutput[Review] | ToolOutput[Review]":
+    from pydantic_ai import NativeOutput, ToolOutput
+    from pydantic_ai.models import Model
+
     # Small models keep to a schema that the server enforces, but not to a tool's.
-    native = model.profile.get("supports_json_schema_output")
-    output = pydantic_ai.NativeOutput(Review) if native else pydantic_ai.ToolOutput(Review)
-    return pydantic_ai.Agent(model, output_type=output, instructions=INSTRUCTIONS, model_settings={"max_tokens": 4000})
+    native = isinstance(agent.model, Model) and agent.model.profile.get("supports_json_schema_output")
+    return NativeOutput(form) if native else ToolOutput(form)
 
 
 class CommandBackend:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from writegate_policies import Kind
 from writegate_tools.evidence import Record, Source
@@ -12,6 +12,7 @@ from writegate_tools.inquiry import Inquiry
 
 _EVIDENCE_CHARACTERS = 40_000
 _RECORDS_FOR_A_CLAIM = 12
+_QUOTES_FOR_A_CLAIM = 8
 _RECORD_CHARACTERS = 1_200
 _ORIGIN_CHARACTERS = 2_000
 
@@ -46,7 +47,7 @@ class QuotedWords(BaseModel):
 
 class Opinion(BaseModel):
     id: int
-    quotes: list[QuotedWords]
+    quotes: list[QuotedWords] = Field(json_schema_extra={"maxItems": _QUOTES_FOR_A_CLAIM})
     reason: str
     verdict: Literal["supported", "contradicted", "unsupported", "unsure"]
     kind: Literal["state", "definition", "root_cause", "fact"] = "fact"
@@ -58,6 +59,16 @@ class Opinion(BaseModel):
 
 class Review(BaseModel):
     claims: list[Opinion]
+
+
+def review_of(question: str) -> type[Review]:
+    """The answer's form, with no more entries than there are claims. Without that, a small model never stops."""
+    count = len(json.loads(question)["claims"])
+
+    class Answer(Review):
+        claims: list[Opinion] = Field(json_schema_extra={"maxItems": count})
+
+    return Answer
 
 
 def material(inquiries: Sequence[Inquiry]) -> tuple[str, set[Source]]:
