@@ -20,7 +20,8 @@ def llama_url():
         give_up("llama-server is not on the PATH; conda-forge's llama.cpp package has it")
     address = ["--host", "127.0.0.1", "--port", "0"]
     repeatable = ["--temp", "0", "--seed", "1", "--parallel", "1", "--threads", "1"]
-    command = [program, "-m", gguf_file(), "-c", "4096", "--jinja", *address, *repeatable]
+    brief = ["--repeat-penalty", "1.2"]
+    command = [program, "-m", gguf_file(), "-c", "4096", "--jinja", *address, *repeatable, *brief]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace") as server:
         watchdog = threading.Timer(600, server.kill)
         watchdog.start()

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
@@ -40,15 +40,19 @@ reading does; `unsupported` if the sources do not say; `unsure` if you cannot te
 Never rewrite a claim."""
 
 
+# A server that enforces the schema thereby stops a model that repeats itself. A longer answer is still read.
+Bounded = Annotated[str, Field(json_schema_extra={"maxLength": 400})]
+
+
 class QuotedWords(BaseModel):
-    source: str
-    text: str
+    source: Bounded
+    text: Bounded
 
 
 class Opinion(BaseModel):
     id: int
     quotes: list[QuotedWords] = Field(json_schema_extra={"maxItems": _QUOTES_FOR_A_CLAIM})
-    reason: str
+    reason: Bounded
     verdict: Literal["supported", "contradicted", "unsupported", "unsure"]
     kind: Literal["state", "definition", "root_cause", "fact"] = "fact"
 
