@@ -62,15 +62,18 @@ class Opinion(BaseModel):
 
 
 class Review(BaseModel):
-    claims: list[Opinion]
+    claims: Sequence[Opinion]
 
 
 def review_of(question: str) -> type[Review]:
-    """The answer's form, with no more entries than there are claims. Without that, a small model never stops."""
+    """The answer's form, with one entry for each claim. Without that, a small model skips or never stops."""
     count = len(json.loads(question)["claims"])
 
+    class Entry(Opinion):
+        id: int = Field(json_schema_extra={"enum": list(range(1, count + 1))})
+
     class Answer(Review):
-        claims: list[Opinion] = Field(json_schema_extra={"maxItems": count})
+        claims: Sequence[Entry] = Field(json_schema_extra={"minItems": count, "maxItems": count})
 
     return Answer
 
