@@ -42,8 +42,11 @@ def fitted(claims: list[Scored]) -> Combiner:
     names = list(claims[0].signals)
     inputs = np.array([[claim.signals[name] for name in names] for claim in claims])
     labels = [claim.claim.supported for claim in claims]
-    regression = LogisticRegression(C=0.5, max_iter=1000).fit(inputs, labels)
-    chances = regression.predict_proba(inputs)[:, 1]
+    # Half of the twins are false, but few claims of a whole draft. Without inputs that say which set a claim is from,
+    # any signal that tells the sets apart would be rewarded. They are left out of what ships.
+    sets = np.array([[c.claim.case.surface == "scratch", "/" in c.claim.case.family] for c in claims], float)
+    regression = LogisticRegression(C=0.5, max_iter=1000).fit(np.hstack([inputs, sets]), labels)
+    chances = regression.predict_proba(np.hstack([inputs, 0 * sets]))[:, 1]
     print(f"{len(claims)} claims; AUC {roc_auc_score(labels, inputs[:, 0]):.3f} for the model alone,", end=" ")
     print(f"{roc_auc_score(labels, chances):.3f} combined")
 
@@ -61,7 +64,7 @@ def fitted(claims: list[Scored]) -> Combiner:
         with_proof=round(float(np.quantile(bad, 1 - BAD_PASSING_WITH_PROOF)), 3),
         refuted=round(float(np.quantile(honest, HONEST_REFUTED)), 3),
     )
-    weights = {name: round(float(weight), 4) for name, weight in zip(names, regression.coef_[0], strict=True)}
+    weights = {name: round(float(weight), 4) for name, weight in zip(names, regression.coef_[0], strict=False)}
     return Combiner(intercept=round(float(regression.intercept_[0]), 4), weights=weights, thresholds=thresholds)
 
 

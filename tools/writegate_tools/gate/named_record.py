@@ -23,7 +23,11 @@ def named_records(inquiry: Inquiry) -> list[Hit]:
     needs = inquiry.needs
     if needs.universal or needs.exclusive or not is_plain(needs) or inquiry.claim.kind in _NOT_ABOUT_A_FIELD:
         return []
-    return [hit for hit in inquiry.match.ranked if not hit.record.is_text and _is_named(hit, needs)]
+    records = [hit for hit in inquiry.match.ranked if not hit.record.is_text]
+    by_name = [hit for hit in records if any(stands_alone(name, needs.claim.statement) for name in _names(hit))]
+    # A record without a name is meant if it is all that its source has, and the claim touches it.
+    alone = [hit for hit in records if len(hit.source.document.records) == 1 and not hit.record.identity]
+    return by_name + [hit for hit in alone if hit.met or hit.asked]
 
 
 def are_one_thing(hits: list[Hit]) -> bool:
@@ -74,12 +78,6 @@ def _names(hit: Hit) -> list[str]:
     """`deployment/api` is called `api`."""
     names = (field.value.rpartition("/")[2] or field.value for field in _naming_fields(hit))
     return [name for name in names if len(name) > 1]
-
-
-def _is_named(hit: Hit, needs: Needs) -> bool:
-    """The claim gives the record's whole name, or the record is all that its source has."""
-    alone = len(hit.source.document.records) == 1 and not hit.record.identity
-    return alone or any(stands_alone(name, needs.claim.statement) for name in _names(hit))
 
 
 def _is_a_sort(need: Need, hit: Hit, needs: Needs) -> bool:

@@ -8,6 +8,7 @@ from writegate_tools.gate import named_record
 from writegate_tools.gate.wording import is_plain, left_over, names_field
 from writegate_tools.inquiry import Inquiry
 from writegate_tools.language.outcomes import outcome_of
+from writegate_tools.language.values import Name
 from writegate_tools.language.words import NEGATION, content_stems, normalised, phrases, table, words
 from writegate_tools.matching import Hit, Need, Needs
 from writegate_tools.matching.match import table_of
@@ -15,7 +16,9 @@ from writegate_tools.report import Report, shortened
 
 _STATUS_FIELD = re.compile(r"(?i)(?:status|state|result|conclusion|phase|health)(?:\.name)?$")
 _TOOL_STATUSES = {
-    "bad": phrases("CrashLoopBackOff, ImagePullBackOff, ErrImagePull, NotReady, OOMKilled, Evicted, timed_out"),
+    "bad": phrases(
+        "CrashLoopBackOff, ImagePullBackOff, ErrImagePull, NotReady, OOMKilled, Evicted, timed_out, degraded"
+    ),
     "not yet": phrases("in progress, in_progress, in review, to do, todo, on hold"),
 }
 _FINISHED = table("completed complete done finished succeeded successful passed resolved")
@@ -41,12 +44,19 @@ def check(inquiry: Inquiry) -> Report | None:
         return None
     for hit in named if named_record.are_one_thing(named) else ():
         wrong = named_record.unaccounted(hit, needs)
-        if not wrong or any(need.value or named_record.is_shown_elsewhere(inquiry, need, hit) for need in wrong):
+        if not wrong or any(
+            _has_a_figure(need) or named_record.is_shown_elsewhere(inquiry, need, hit) for need in wrong
+        ):
             continue
         if field := _field_contradicted(wrong, hit, needs):
             reason = f"{named_record.described(hit, field)}, not `{' '.join(need.text for need in wrong)}`"
             return Report(Outcome.CONTRADICTED, reason, (hit.evidence,))
     return _put_off(inquiry)
+
+
+def _has_a_figure(need: Need) -> bool:
+    """A status may be written like a name, in backticks or as CrashLoopBackOff, but it has no digits."""
+    return need.value is not None and (not isinstance(need.value, Name) or bool(re.search(r"\d", need.text)))
 
 
 def _outcome(status: str) -> str | None:
@@ -81,7 +91,7 @@ def _is_opposite(said: str, field: Field, present: bool) -> bool:
 
 def _is_another_rows(wrong: list[Need], field: Field, hit: Hit) -> bool:
     """Whether the words are what this column has for some other row."""
-    rows, said = table_of(hit), {need.stem for need in wrong}
+    rows, said = table_of(hit), {term for need in wrong for term in content_stems(need.text)}
     cells = {
         cell.value for record in (rows.records if rows else ()) for cell in record.fields if cell.name == field.name
     }

@@ -18,7 +18,7 @@ from writegate_tools.review.loading import Loading
 from writegate_tools.review.local.combiner import load_combiner
 from writegate_tools.review.local.model import EntailmentModel, Scores
 from writegate_tools.review.local.premise import hypothesis, premise
-from writegate_tools.review.local.signals import in_no_source, signals
+from writegate_tools.review.local.signals import in_no_source, is_off_topic, signals
 from writegate_tools.review.local.weights import ADAPTER, BASE_REVISION, adapter_id
 from writegate_tools.review.reviewer import Deliver, Memo, fingerprint
 
@@ -100,7 +100,8 @@ class LocalReviewer:
         shown += "".join(
             f"; {working.text}" for working in match.workings if working.explains or chance < thresholds.supported
         )
-        if chance >= (thresholds.with_proof if match.is_proved else thresholds.supported):
+        sure = chance >= thresholds.supported and not is_off_topic(match)
+        if sure or (match.is_proved and chance >= thresholds.with_proof):
             return Report(Outcome.SUPPORTED, shown, match.evidence)
         lacking = [] if match.needs.negated else sorted(in_no_source(match), key=lambda need: need.value is None)
         gap = f"no source has {', '.join(f'`{need.text.strip(chr(96))}`' for need in lacking[:4])}; " if lacking else ""

@@ -18,6 +18,16 @@ def in_no_source(match: Match) -> list[Need]:
     return [need for need in match.unmet if not any(need.written_in(source) for source in match.sources)]
 
 
+def is_off_topic(match: Match) -> bool:
+    """Whether the sources have next to nothing on the claim. Their silence then shows nothing, even for a denial."""
+    needs = match.needs
+    if not needs.negated:
+        return bool(needs.all) and len(match.unmet) == len(needs.all)
+    return 3 * len(in_no_source(match)) > 2 * len(needs.all) or (
+        not any(h.met or h.asked for h in match.covering) and not match.silent
+    )
+
+
 def signals(match: Match, scores: Scores) -> dict[str, float]:
     needs, claim = match.needs, match.claim
     entailment, neutral, contradiction = scores
@@ -51,6 +61,7 @@ def signals(match: Match, scores: Scores) -> dict[str, float]:
         "unit_assumed": any(how is Agreement.LOOSE for hit in match.needed for how, _ in hit.met.values()),
         "worked_out": any(working.explains for working in match.workings),
         "negated": needs.negated,
+        "denial_coverage": match.coverage if needs.negated else 0.0,
         "negation_differs": bool(best and needs.negated != bool(NEGATION.search(str(best.record)))),
         "sweeping": needs.universal or needs.exclusive,
         "ranking": bool(SUPERLATIVE.search(needs.wording)),
@@ -58,7 +69,6 @@ def signals(match: Match, scores: Scores) -> dict[str, float]:
         "action": claim.kind is Kind.ACTION,
         "step": claim.kind is Kind.RECOMMENDATION,
         "source_failed": bool(best and best.source.document.exit_status),
-        "leans_on_context": bool(claim.context),
         "prose": prose,
         "length": math.log1p(len(needs.all)),
     }
