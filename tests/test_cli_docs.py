@@ -11,19 +11,19 @@ from writegate.cli import main
 DOCS = Path(__file__).parents[1] / "docs"
 CONTEXT = click.Context(main)
 COMMANDS = main.list_commands(CONTEXT)
-DESCRIBED_ELSEWHERE = {"eval": "measuring.md", "calibrate": "measuring.md"}
 
 
 def options_of(name):
-    return [parameter for parameter in main.get_command(CONTEXT, name).params if isinstance(parameter, click.Option)]
+    command = main.get_command(CONTEXT, name)
+    parts = [command, *getattr(command, "commands", {}).values()]
+    return [parameter for part in parts for parameter in part.params if isinstance(parameter, click.Option)]
 
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_every_command_and_option_is_in_the_docs(name):
-    pages = (DOCS / "command-line.md").read_text(encoding="utf-8")
-    assert f"`writegate {name}`" in pages
-    if name in DESCRIBED_ELSEWHERE:
-        pages += (DOCS / DESCRIBED_ELSEWHERE[name]).read_text(encoding="utf-8")
+    assert f"`writegate {name}`" in (DOCS / "command-line.md").read_text(encoding="utf-8")
+    texts = [page.read_text(encoding="utf-8") for page in DOCS.glob("*.md")]
+    pages = "".join(text for text in texts if f"writegate {name}" in text)
     assert {flag for option in options_of(name) for flag in option.opts} <= set(re.findall(r"--[a-z-]+", pages))
 
 

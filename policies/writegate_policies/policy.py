@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictBool, StrictInt, model_validator
 
-from writegate_policies.vocabulary import Kind, Provenance, Stakes
+from writegate_policies.vocabulary import Kind, Provenance, Stakes, weakest
 
 
 def _from_a_source(provenance: Provenance) -> Provenance:
@@ -79,6 +79,7 @@ class Policy(_Table):
     format: Literal[1]
     name: str
     declared_at_best: SourceClass
+    declared_when_guarded: SourceClass
     references: tuple[str, ...] = ()
     freshness: Freshness
     surfaces: dict[str, Stakes]
@@ -87,6 +88,12 @@ class Policy(_Table):
 
     def level(self, surface: str) -> Level:
         return self.stakes[self.surfaces[surface]]
+
+    def guarded(self) -> Self:
+        """The policy behind the gateway or the hooks, where what the agent really saw is captured."""
+        return self.model_copy(
+            update={"declared_at_best": weakest([self.declared_at_best, self.declared_when_guarded])}
+        )
 
     @model_validator(mode="after")
     def _padding_cannot_lift_a_bad_claim(self) -> Self:

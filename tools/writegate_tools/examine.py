@@ -13,6 +13,7 @@ from writegate_tools.claims import Claim, Draft, Form
 from writegate_tools.claims.reading import mentioned
 from writegate_tools.gate import run_gate
 from writegate_tools.inquiry import Inquiry
+from writegate_tools.ledger.watches import watched
 from writegate_tools.report import Report, shortened
 from writegate_tools.results import Tier
 from writegate_tools.review import Reviewer, ReviewerError
@@ -38,7 +39,8 @@ def open_inquiries(
     tagged = runtime.ledger.sources({key for claim in (*draft.claims, *draft.stray_tags) for key in claim.tags})
     # A reference that is no longer pinned, or was since edited, is not a source of truth any more.
     tagged |= {key: replace(old, provenance=Provenance.MEMORY) for key, old in tagged.items() if old.task is None}
-    standing = Standing(runtime.policy, surface, runtime.clock(), task, tagged | {source.key: source for source in own})
+    known = tagged | {source.key: source for source in own}
+    standing = Standing(runtime.policy_for(task), surface, runtime.clock(), task, known, watched(runtime.ledger, task))
     proofs = runtime.ledger.proofs_of(task)
     inquiries, free = [], []
     for claim in sorted((*draft.claims, *draft.stray_tags), key=lambda claim: claim.start):

@@ -36,12 +36,12 @@ async def register_source(
         _ = read_document(content, origin).index
         number = runtime.task(task)
         source = runtime.ledger.add_source(number, content, Provenance(provenance), origin, observed)
-        observation = source.observation(number)
+        observation, policy = source.observation(number), runtime.policy_for(number)
         return Registration(
             key=source.key,
-            provenance=class_at(observation, runtime.policy, now, about_now=True),
+            provenance=class_at(observation, policy, now, about_now=True),
             acquired=source.acquired,
-            fresh_until=fresh_until(observation, runtime.policy),
+            fresh_until=fresh_until(observation, policy),
             partial=source.document.partial_because,
             tables=describe_tables(source),
         )

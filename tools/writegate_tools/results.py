@@ -1,5 +1,6 @@
 """What the three tools return. These fields are part of the public contract."""
 
+import hashlib
 from datetime import datetime
 from typing import Literal
 
@@ -94,6 +95,18 @@ class Verification(_Result):
     tiers: list[Tier]
     clean_text: str
     receipt: Receipt | None
+
+    @property
+    def digest(self) -> str:
+        return digest_of(self.surface, self.clean_text)
+
+    @property
+    def rests_on(self) -> list[str]:
+        return list(dict.fromkeys(key for claim in self.claims for key in claim.sources))
+
+
+def digest_of(surface: str, clean_text: str) -> str:
+    return hashlib.sha256(f"{surface}\n{clean_text}".encode()).hexdigest()
 
 
 class Citation(_Result):

@@ -1,9 +1,11 @@
 """What the three tools work with: a ledger, a policy and reviewers."""
 
+import copy
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Self
 
 from writegate_policies import PACKS, Policy, PolicyError, load_pack, parse_policy
 from writegate_tools import limits
@@ -54,6 +56,15 @@ class Runtime:
         # Read now, so that a file which cannot be read stops the start and not every verification.
         read_document(content, name)
         return self.ledger.pin(content, name, self.clock())
+
+    def for_caller(self, owner: str) -> Self:
+        """The same, with a ledger that shows only this caller's or team's tasks."""
+        view = copy.copy(self)
+        view.ledger = self.ledger.owned_by(owner)
+        return view
+
+    def policy_for(self, task: int) -> Policy:
+        return self.policy.guarded() if self.ledger.is_guarded(task) else self.policy
 
     def reviewer_for(self, surface: str) -> Reviewer:
         return self.reviewers[self.policy.level(surface).reviewer or self.settings.reviewer]

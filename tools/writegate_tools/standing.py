@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from writegate_policies import Finding, Kind, Level, Outcome, Policy, Provenance, class_at, fresh_until, meets_bar
@@ -28,6 +28,8 @@ class Standing:
     now: datetime
     task: int
     sources: Mapping[str, Source]
+    watched: Mapping[str, datetime | None] = field(default_factory=dict)
+    """For each source that shows files whose edits are seen, when they were next edited."""
 
     @property
     def level(self) -> Level:

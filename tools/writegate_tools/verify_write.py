@@ -1,6 +1,5 @@
 """`verify_write`: draft → claims → gate → reviewer → policy → decision → ledger."""
 
-import hashlib
 from collections.abc import Sequence
 
 from anyio.to_thread import run_sync
@@ -12,7 +11,7 @@ from writegate_tools.advice import claim_result
 from writegate_tools.claims import split_draft
 from writegate_tools.errors import InvalidInput
 from writegate_tools.examine import Progress, examine, open_inquiries
-from writegate_tools.results import ClaimResult, NotAClaim, Receipt, Verification
+from writegate_tools.results import ClaimResult, NotAClaim, Receipt, Verification, digest_of
 from writegate_tools.runtime import Runtime
 from writegate_tools.standing import Standing
 
@@ -33,7 +32,7 @@ async def verify_write(
 
     def decide() -> Verification:
         findings = [standing.finding(entry.inquiry.claim, entry.report) for entry in examined]
-        ruling = judge(findings, surface, runtime.policy)
+        ruling = judge(findings, surface, standing.policy)
         claims = [claim_result(*parts) for parts in zip(examined, findings, ruling.judgements, strict=True)]
         if ruling.score < ruling.threshold and all(c.verdict in _NOT_REFUTED for c in claims):
             claims = [_unpaid(claim) if claim.verdict is Verdict.GUESS else claim for claim in claims]
@@ -53,7 +52,7 @@ async def verify_write(
             clean_text=draft.clean_text,
             receipt=_receipt(draft.clean_text, standing, findings, claims) if allowed else None,
         )
-        policy = runtime.policy.model_dump_json()
+        policy = standing.policy.model_dump_json()
         return runtime.ledger.add_decision(
             number, standing.now, text, policy, _FINDINGS.dump_json(findings).decode(), result
         )
@@ -82,5 +81,5 @@ def _receipt(
         for key in about_now
         if (expiry := standing.fresh_until(standing.sources[key])) and expiry >= standing.now
     ]
-    digest = hashlib.sha256(f"{standing.surface}\n{clean_text}".encode()).hexdigest()
+    digest = digest_of(standing.surface, clean_text)
     return Receipt(digest=digest, surface=standing.surface, expires_at=min(expiries, default=None))

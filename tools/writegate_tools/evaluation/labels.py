@@ -10,7 +10,7 @@ from writegate_tools.evaluation.cases import Case
 from writegate_tools.language.words import table
 from writegate_tools.matching import Match, Needs, match_claim
 
-# These drafts break a rule about classes, tags or labels. Their label says nothing about what the words of a source support.
+# These drafts break a rule about classes, tags or labels, which says nothing about what a source's words support.
 _ABOUT_POLICY = table("""
     stale_state memory_source definition_not_from_reference guess_on_record unknown_citation superseded_reading
     partial_source_universal invented_output

@@ -23,9 +23,8 @@ def is_off_topic(match: Match) -> bool:
     needs = match.needs
     if not needs.negated:
         return bool(needs.all) and len(match.unmet) == len(needs.all)
-    return 3 * len(in_no_source(match)) > 2 * len(needs.all) or (
-        not any(h.met or h.asked for h in match.covering) and not match.silent
-    )
+    touched = match.silent or any(hit.met or hit.asked for hit in match.covering)
+    return not touched or 3 * len(in_no_source(match)) > 2 * len(needs.all)
 
 
 def signals(match: Match, scores: Scores) -> dict[str, float]:

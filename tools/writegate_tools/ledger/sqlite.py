@@ -1,9 +1,11 @@
-"""Opening a ledger file safely, and turning SQLite's failures into errors that say what happened."""
+"""A ledger in a SQLite file: opening it safely, and turning its failures into errors that say what happened."""
 
 import sqlite3
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock
 from sqlite_utils import Database
@@ -15,8 +17,50 @@ _BUSY_SECONDS = 10
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
+class SqliteSession:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+
+    def rows(self, sql: str, *arguments: object) -> list[tuple[Any, ...]]:
+        return self._connection.execute(sql, arguments).fetchall()
+
+    def execute(self, sql: str, *arguments: object) -> int:
+        return self._connection.execute(sql, arguments).rowcount
+
+    def insert(self, table: str, **row: object) -> int:
+        sql = f"INSERT INTO {table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
+        number = self._connection.execute(sql, tuple(row.values())).lastrowid
+        assert number is not None
+        return number
+
+
+class SqliteStore:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._lock = threading.RLock()
+        with _explained(path):
+            self._connection = _open(path).conn
+
+    @contextmanager
+    def reading(self) -> Iterator[SqliteSession]:
+        with self._lock, _explained(self._path):
+            yield SqliteSession(self._connection)
+
+    @contextmanager
+    def writing(self) -> Iterator[SqliteSession]:
+        with self.reading() as session:
+            # IMMEDIATE, since a transaction that reads first cannot wait for another process's write.
+            session.execute("BEGIN IMMEDIATE")
+            with self._connection:
+                yield session
+
+    def close(self) -> None:
+        with self._lock:
+            self._connection.close()
+
+
 @contextmanager
-def explained(path: Path) -> Iterator[None]:
+def _explained(path: Path) -> Iterator[None]:
     try:
         yield
     except (sqlite3.Error, OSError) as error:
@@ -26,7 +70,7 @@ def explained(path: Path) -> Iterator[None]:
         raise LedgerError(f"cannot use the ledger `{path}`: {error}") from error
 
 
-def open_database(path: Path) -> Database:
+def _open(path: Path) -> Database:
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     # SQLite gives its journal files the mode of the main file.
     if not path.exists():

@@ -1,0 +1,3 @@
+"""Decisions that a person marked as wrong."""
+
+TABLES: tuple[str, ...] = ()

@@ -1,0 +1,3 @@
+"""Bearer tokens, of which only a hash is kept."""
+
+TABLES: tuple[str, ...] = ()
