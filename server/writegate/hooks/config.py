@@ -1,0 +1,74 @@
+"""What each host's hook file needs."""
+
+import re
+import shlex
+import sys
+from typing import Any
+
+from writegate_tools.errors import InvalidInput
+
+HOSTS = ("claude-code", "cursor", "vscode")
+HOST_TIMEOUT_SECONDS = 60
+"""Longer than the hook ever takes to refuse, since a host lets a call through when its hook runs out of time."""
+
+# Only these can write. The hosts' other tools skip the hook that fails closed, so a missing program never stops them.
+_CLAUDE_CODE_WRITERS = "Bash|PowerShell|Monitor|Write|Edit|MultiEdit|NotebookEdit|mcp__.*"
+_CURSOR_WRITERS = "Shell|Write|Edit|StrReplace|ApplyPatch|Delete|MCP:.*"
+
+
+def hook_settings(host: str, command: list[str]) -> dict[str, Any]:
+    """`command` is the whole call, such as `["/usr/bin/writegate", "hook", "cursor", "--observe"]`."""
+    if host not in HOSTS:
+        raise InvalidInput(f"`{host[:80]}` has no hooks; the hosts with hooks are {', '.join(HOSTS)}")
+    return {"claude-code": _claude_code, "cursor": _cursor, "vscode": _vscode}[host](command)
+
+
+def _claude_code(command: list[str]) -> dict[str, Any]:
+    # On Windows the shell may be Git Bash or PowerShell, which quote differently; with `args` there is no shell.
+    run = {"command": command[0], "args": command[1:]} if sys.platform == "win32" else {"command": shlex.join(command)}
+    hook = {"type": "command", **run, "timeout": HOST_TIMEOUT_SECONDS}
+    return {
+        "hooks": {
+            "SessionStart": [{"hooks": [{**hook}]}],
+            "UserPromptSubmit": [{"hooks": [{**hook}]}],
+            "PreToolUse": [{"matcher": _CLAUDE_CODE_WRITERS, "hooks": [{**hook, "onFailure": "block"}]}],
+            "PostToolUse": [{"matcher": "*", "hooks": [{**hook}]}],
+            "PostToolUseFailure": [{"matcher": "*", "hooks": [{**hook}]}],
+        }
+    }
+
+
+def _cursor(command: list[str]) -> dict[str, Any]:
+    line = _for_powershell(command) if sys.platform == "win32" else shlex.join(command)
+    hook = {"command": line, "timeout": HOST_TIMEOUT_SECONDS}
+    return {
+        "version": 1,
+        "hooks": {
+            "sessionStart": [{**hook}],
+            "beforeSubmitPrompt": [{**hook}],
+            "preToolUse": [{**hook, "matcher": _CURSOR_WRITERS, "failClosed": True}],
+            "beforeReadFile": [{**hook}],
+            "postToolUse": [{**hook}],
+            "postToolUseFailure": [{**hook}],
+        },
+    }
+
+
+def _vscode(command: list[str]) -> dict[str, Any]:
+    line, windows = shlex.join(command), _for_powershell(command)
+    hook = {"type": "command", "command": line, "windows": windows, "timeout": HOST_TIMEOUT_SECONDS}
+    # VS Code has no setting for this: it stops a call on exit status 2 alone.
+    failing_closed = {"command": f"{line} || exit 2", "windows": f"{windows}; if (-not $?) {{ exit 2 }}"}
+    return {
+        "hooks": {
+            "SessionStart": [{**hook}],
+            "UserPromptSubmit": [{**hook}],
+            "PreToolUse": [hook | failing_closed],
+            "PostToolUse": [{**hook}],
+        }
+    }
+
+
+def _for_powershell(command: list[str]) -> str:
+    words = [word if re.fullmatch(r"[\w:\\/.-]+", word) else "'" + word.replace("'", "''") + "'" for word in command]
+    return "& " * (words[0] != command[0]) + " ".join(words)
