@@ -12,18 +12,22 @@ from writegate_tools import limits
 from writegate_tools.errors import InvalidInput
 from writegate_tools.evidence import Source, read_document
 from writegate_tools.files import read_text
-from writegate_tools.ledger import Ledger, default_path
+from writegate_tools.ledger import Ledger, Location, default_path, locate
 from writegate_tools.review import Reviewer, ReviewerOptions, make_reviewer
 
 
 @dataclass(frozen=True)
 class Settings:
-    db: Path = field(default_factory=default_path)
+    db: Location = field(default_factory=default_path)
     policy: str = "default"
     reviewer: str = "local"
     model_dir: Path | None = None
     thresholds: Path | None = None
     deadline: float = limits.VERIFICATION_SECONDS
+
+    def __post_init__(self) -> None:
+        # A URL that was given as text must not keep its password in this object's `repr`.
+        object.__setattr__(self, "db", locate(self.db))
 
 
 def load_policy(pack_or_file: str) -> Policy:
@@ -44,7 +48,7 @@ class Runtime:
     def __init__(self, settings: Settings, clock: Callable[[], datetime] = lambda: datetime.now(UTC)) -> None:
         self.settings, self.clock = settings, clock
         self.policy = load_policy(settings.policy)
-        self.ledger = Ledger(settings.db.expanduser())
+        self.ledger = Ledger(settings.db)
         options = ReviewerOptions(settings.model_dir, settings.thresholds)
         names = {level.reviewer or settings.reviewer for level in self.policy.stakes.values()}
         self.reviewers = {name: make_reviewer(name, self.ledger, options) for name in sorted(names)}

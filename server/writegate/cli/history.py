@@ -78,10 +78,9 @@ def show(settings: Settings, identifier: str, as_json: bool) -> None:
 
 def _existing_ledger(settings: Settings) -> Ledger | None:
     """Looking must not leave a new ledger behind at a mistyped path."""
-    from writegate_tools.ledger import Ledger
+    from writegate_tools.ledger import Ledger, PostgresUrl
 
-    path = settings.db.expanduser()
-    return Ledger(path) if path.exists() else None
+    return Ledger(settings.db) if isinstance(settings.db, PostgresUrl) or settings.db.exists() else None
 
 
 def _as_json(logged: LoggedDecision) -> dict[str, object]:

@@ -26,8 +26,22 @@ def _a_number(_context: click.Context, _option: click.Parameter, value: float | 
     return value
 
 
+class LedgerLocation(click.ParamType):
+    name = "FILE_OR_URL"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        from writegate_tools.ledger.location import locate
+
+        location = locate(value)
+        return FILE.convert(location, param, ctx) if isinstance(location, Path) else location
+
+
 _SHARED = {
-    "db": option("--db", type=FILE, help="The ledger. By default it is in your data folder."),
+    "db": option(
+        "--db",
+        type=LedgerLocation(),
+        help="The ledger: a file, or postgresql://… By default it is in your data folder.",
+    ),
     "policy": option("--policy", metavar="PACK_OR_FILE", help="default, strict, rag or a TOML file."),
     "reviewer": option(
         "--reviewer", metavar="NAME", help="local (the default), a pydantic-ai model, or command:PROGRAM."

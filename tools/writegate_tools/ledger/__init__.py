@@ -1,5 +1,6 @@
-"""Sources, proofs and decisions, kept in SQLite."""
+"""Sources, proofs and decisions, kept in SQLite or PostgreSQL."""
 
-from writegate_tools.ledger.ledger import Ledger, LoggedDecision, default_path
+from writegate_tools.ledger.ledger import Ledger, LoggedDecision
+from writegate_tools.ledger.location import Location, PostgresUrl, as_argument, default_path, locate
 
-__all__ = ["Ledger", "LoggedDecision", "default_path"]
+__all__ = ["Ledger", "Location", "LoggedDecision", "PostgresUrl", "as_argument", "default_path", "locate"]

@@ -7,16 +7,14 @@ from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from pathlib import Path
 from typing import Self
-
-from platformdirs import user_data_path
 
 from writegate_policies import Provenance
 from writegate_tools import limits
-from writegate_tools.errors import InvalidInput
+from writegate_tools.errors import InvalidInput, LedgerError
 from writegate_tools.evidence import Source
 from writegate_tools.ledger.keys import number_in, source_key
+from writegate_tools.ledger.location import Location, PostgresUrl, locate
 from writegate_tools.ledger.session import Session, Store
 from writegate_tools.ledger.sqlite import SqliteStore
 from writegate_tools.proofs import Proof
@@ -26,8 +24,15 @@ _REVIEWS_KEPT = timedelta(days=1)
 _CACHED_CHARACTERS = 20_000_000
 
 
-def default_path() -> Path:
-    return user_data_path("writegate") / "ledger.db"
+def _open(location: Location) -> Store:
+    if not isinstance(location, PostgresUrl):
+        return SqliteStore(location)
+    try:
+        from writegate_tools.ledger.postgres import PostgresStore
+    except ImportError as error:
+        advice = "install Writegate with its `postgres` extra, or run `pip install 'psycopg[binary]'`"
+        raise LedgerError(f"a ledger in PostgreSQL needs psycopg ({error}); {advice}") from error
+    return PostgresStore(location)
 
 
 @dataclass(frozen=True)
@@ -39,11 +44,11 @@ class LoggedDecision:
 
 
 class Ledger:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, location: Location | str) -> None:
+        self.location = locate(location)
         self.owner: str | None = None
         """Whose tasks this view has. None is the operator, who sees everyone's."""
-        self._store: Store = SqliteStore(path)
+        self._store = _open(self.location)
         # A source never changes, and reading one into records is the slow part.
         self._sources: dict[int, Source] = {}
         self._sources_lock = threading.RLock()
@@ -63,6 +68,9 @@ class Ledger:
 
     def reading(self) -> AbstractContextManager[Session]:
         return self._store.reading()
+
+    def snapshot(self) -> AbstractContextManager[Session]:
+        return self._store.snapshot()
 
     def writing(self) -> AbstractContextManager[Session]:
         return self._store.writing()

@@ -2,18 +2,18 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
-from sqlite_utils import Database
 
 from writegate_tools.errors import LedgerError
-from writegate_tools.ledger.migrations import APPLICATION_ID, KNOWN, migrations
+from writegate_tools.ledger.migrations import migrate, pending
+from writegate_tools.ledger.session import BUSY_SECONDS, insertion
 
-_BUSY_SECONDS = 10
+_SETTINGS = ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON")
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
@@ -27,11 +27,23 @@ class SqliteSession:
     def execute(self, sql: str, *arguments: object) -> int:
         return self._connection.execute(sql, arguments).rowcount
 
+    def execute_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
+        self._connection.executemany(sql, rows)
+
     def insert(self, table: str, **row: object) -> int:
-        sql = f"INSERT INTO {table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
-        number = self._connection.execute(sql, tuple(row.values())).lastrowid
+        number = self._connection.execute(insertion(table, list(row)), tuple(row.values())).lastrowid
         assert number is not None
         return number
+
+    def last_id(self, table: str) -> int:
+        return int(self.rows("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = ?", table)[0][0])
+
+    def set_last_id(self, table: str, number: int) -> None:
+        self.execute("DELETE FROM sqlite_sequence WHERE name = ?", table)
+        self.execute("INSERT INTO sqlite_sequence VALUES (?, ?)", table, number)
+
+    def tables(self) -> list[str]:
+        return [name for (name,) in self.rows("SELECT name FROM sqlite_master WHERE type = 'table'")]
 
 
 class SqliteStore:
@@ -39,20 +51,31 @@ class SqliteStore:
         self._path = path
         self._lock = threading.RLock()
         with _explained(path):
-            self._connection = _open(path).conn
+            self._connection = _open(path)
 
     @contextmanager
     def reading(self) -> Iterator[SqliteSession]:
         with self._lock, _explained(self._path):
             yield SqliteSession(self._connection)
 
+    def snapshot(self) -> AbstractContextManager[SqliteSession]:
+        return self._transaction("BEGIN")
+
+    def writing(self) -> AbstractContextManager[SqliteSession]:
+        # IMMEDIATE, since a transaction that reads first cannot wait for another process's write.
+        return self._transaction("BEGIN IMMEDIATE")
+
     @contextmanager
-    def writing(self) -> Iterator[SqliteSession]:
+    def _transaction(self, begin: str) -> Iterator[SqliteSession]:
         with self.reading() as session:
-            # IMMEDIATE, since a transaction that reads first cannot wait for another process's write.
-            session.execute("BEGIN IMMEDIATE")
+            session.execute(begin)
             with self._connection:
                 yield session
+
+    def erase_deleted(self) -> None:
+        # `secure_delete` has zeroed the freed pages, but the journal still holds their old versions.
+        with self.reading() as session:
+            session.rows("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
         with self._lock:
@@ -70,7 +93,7 @@ def _explained(path: Path) -> Iterator[None]:
         raise LedgerError(f"cannot use the ledger `{path}`: {error}") from error
 
 
-def _open(path: Path) -> Database:
+def _open(path: Path) -> sqlite3.Connection:
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     # SQLite gives its journal files the mode of the main file.
     if not path.exists():
@@ -78,22 +101,19 @@ def _open(path: Path) -> Database:
     elif path.is_file() and not path.stat().st_size:
         path.chmod(0o600)
     # SQLite's own locks do not cover the switch to WAL, which two first starts could race for.
-    with FileLock(f"{path}.lock", timeout=_BUSY_SECONDS, mode=0o600):
-        db = Database(sqlite3.connect(path, timeout=_BUSY_SECONDS, check_same_thread=False))
+    with FileLock(f"{path}.lock", timeout=BUSY_SECONDS, mode=0o600):
+        connection = sqlite3.connect(path, timeout=BUSY_SECONDS, check_same_thread=False)
+        db = SqliteSession(connection)
         try:
-            _require_ours(db, path)
-            db.execute("PRAGMA journal_mode = WAL")
-            db.execute("PRAGMA foreign_keys = ON")
-            migrations.apply(db)
+            # Asked first, so that a file which is refused is left as it was.
+            outdated = pending(db, db.tables(), path)
+            for setting in _SETTINGS:
+                db.rows(f"PRAGMA {setting}")
+            if outdated:
+                db.execute("BEGIN IMMEDIATE")
+                with connection:
+                    migrate(db, db.tables(), path)
         except BaseException:
-            db.close()
+            connection.close()
             raise
-    return db
-
-
-def _require_ours(db: Database, path: Path) -> None:
-    tables = set(db.table_names())
-    if tables - {migrations.migrations_table} and db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
-        raise LedgerError(f"`{path}` is another program's database, not a ledger; name another file with --db")
-    if migrations.migrations_table in tables and {applied.name for applied in migrations.applied(db)} - KNOWN:
-        raise LedgerError(f"the ledger `{path}` was written by a newer Writegate; upgrade to open it")
+    return connection
