@@ -23,11 +23,15 @@ class TableInfo(_Result):
 
 class Registration(_Result):
     key: str
-    provenance: Provenance = Field(description="The class that the source has now, for a claim about now.")
+    provenance: Provenance | Literal["agent"] = Field(
+        description="The class that the source has now, for a claim about now, or `agent` for a report."
+    )
     acquired: Acquired
     fresh_until: datetime | None
     partial: str | None = Field(description="What shows that the source is only a page or a tail, if it is.")
     tables: list[TableInfo]
+    cites: list[str] = Field([], description="For a report, the original sources that its tags lead to.")
+    dead_tags: list[str] = Field([], description="For a report, the keys in its tags that name no standing source.")
 
 
 class Quote(_Result):
@@ -37,6 +41,11 @@ class Quote(_Result):
     end: int
     provenance: Provenance
     acquired: Acquired
+    via: tuple[str, ...] = Field((), description="The reports that the source came through, innermost first.")
+
+    @property
+    def route(self) -> tuple[str, ...]:
+        return (self.key, *self.via)
 
 
 class Offer(_Result):
@@ -62,6 +71,11 @@ class ClaimResult(_Result):
     evidence: list[Quote]
     decided_by: Literal["gate", "reviewer"]
     offer: Offer | None
+
+    @property
+    def grounds(self) -> list[Quote]:
+        """The evidence that decided the claim. What is shown for a doubtful one is only the nearest."""
+        return [piece for piece in self.evidence if piece.key in self.sources]
 
 
 class NotAClaim(_Result):
@@ -102,7 +116,8 @@ class Verification(_Result):
 
     @property
     def rests_on(self) -> list[str]:
-        return list(dict.fromkeys(key for claim in self.claims for key in claim.sources))
+        """The sources that decided the claims, and the reports that they came through."""
+        return list(dict.fromkeys(key for claim in self.claims for piece in claim.grounds for key in piece.route))
 
 
 def digest_of(surface: str, clean_text: str) -> str:

@@ -99,8 +99,11 @@ def flat_schema(model: type[BaseModel], choices: dict[str, list[str]] | None = N
         if "$ref" in node:
             flat = inlined(definitions[node["$ref"].rpartition("/")[2]]) | flat
         if "anyOf" in node:
-            present = inlined(node["anyOf"][0])
-            flat = present | flat | {"type": [present["type"], "null"]}
+            first, second = map(inlined, node["anyOf"])
+            if "const" in second:
+                flat = first | flat | {"enum": [*first["enum"], second["const"]]}
+            else:
+                flat = first | flat | {"type": [first["type"], second["type"]]}
         if "properties" in node:
             flat["properties"] = {name: inlined(value) for name, value in node["properties"].items()}
         if "items" in node:

@@ -44,10 +44,18 @@ class Source:
         return stated if dated else [*stated, moment_at(self.observed_at)]
 
     @property
+    def is_report(self) -> bool:
+        """Whether this is a sub-agent's report, whose own text is never evidence."""
+        return self.key.startswith("a_")
+
+    @property
+    def is_said(self) -> bool:
+        return self.provenance is not Provenance.LIVE and len(self.origin) < 40 and bool(_PEOPLE.search(self.origin))
+
+    @property
     def is_reading(self) -> bool:
         """Whether this is what a system showed, as against documentation or what a person said."""
-        said = self.provenance is not Provenance.LIVE and len(self.origin) < 40 and bool(_PEOPLE.search(self.origin))
-        return self.provenance in (Provenance.LIVE, Provenance.RECORDED) and not said
+        return self.provenance in (Provenance.LIVE, Provenance.RECORDED) and not self.is_said
 
     @property
     def acquired(self) -> Literal["declared", "captured", "pinned"]:
