@@ -12,6 +12,7 @@ from pydantic import BaseModel
 
 from writegate.mcp_server import arguments, replies, teaching
 from writegate.mcp_server.arguments import flat_schema, parse
+from writegate.mcp_server.caller import for_caller
 from writegate_tools.cite import DEFAULT_SURFACE, cite
 from writegate_tools.errors import WritegateError
 from writegate_tools.register_source import CLASSES, register_source
@@ -54,6 +55,7 @@ def _tool(name: str, title: str, description: str, schema: dict[str, Any], resul
 
 
 async def call_tool(runtime: Runtime, context: Context, call: types.CallToolRequestParams) -> types.CallToolResult:
+    runtime = for_caller(runtime, context)
     given, progress = call.arguments or {}, context.session.report_progress
     try:
         match call.name:
@@ -82,7 +84,8 @@ def _reply(text: str, result: BaseModel) -> types.CallToolResult:
     )
 
 
-async def list_resources(runtime: Runtime, _context: Context, _page: Page) -> types.ListResourcesResult:
+async def list_resources(runtime: Runtime, context: Context, _page: Page) -> types.ListResourcesResult:
+    runtime = for_caller(runtime, context)
     policy = types.Resource(
         uri=POLICY_URI, name="policy", description="What may be written where.", mime_type="application/json"
     )
@@ -104,8 +107,9 @@ async def list_templates(_context: Context, _page: Page) -> types.ListResourceTe
 
 
 async def read_resource(
-    runtime: Runtime, _context: Context, asked: types.ReadResourceRequestParams
+    runtime: Runtime, context: Context, asked: types.ReadResourceRequestParams
 ) -> types.ReadResourceResult:
+    runtime = for_caller(runtime, context)
     uri = str(asked.uri)
     if uri == POLICY_URI:
         text, mime_type = runtime.policy.model_dump_json(indent=2), "application/json"
@@ -157,8 +161,7 @@ def build_server(runtime: Runtime) -> Server[Any]:
     )
 
 
-async def serve_stdio(runtime: Runtime) -> None:
-    server = build_server(runtime)
+async def serve_stdio(runtime: Runtime, server: Server[Any]) -> None:
     async with stdio_server() as (reading, writing):
         for reviewer in runtime.reviewers.values():
             reviewer.start()
