@@ -2,34 +2,24 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictBool, StrictInt, model_validator
+from pydantic import Field, StrictBool, StrictInt, model_validator
 
+from writegate_policies.calls import Files, Guarding, ToolRule
+from writegate_policies.table import SourceClass, Table
 from writegate_policies.vocabulary import Kind, Provenance, Stakes, weakest
 
-
-def _from_a_source(provenance: Provenance) -> Provenance:
-    if provenance is Provenance.KNOWLEDGE:
-        raise ValueError("`knowledge` is the class of a claim that no source supports, so it cannot be used here")
-    return provenance
-
-
-SourceClass = Annotated[Provenance, AfterValidator(_from_a_source)]
 Bar = Annotated[tuple[SourceClass, ...], Field(min_length=1)]
 Seconds = Annotated[StrictInt, Field(gt=0, le=365 * 86_400)]
 Credit = Annotated[StrictInt, Field(ge=0)]
 Penalty = Annotated[StrictInt, Field(le=0)]
 
 
-class _Table(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-
-class Freshness(_Table):
+class Freshness(Table):
     seconds: Seconds
     by_origin: dict[str, Seconds] = {}
 
 
-class Bars(_Table):
+class Bars(Table):
     """The classes that each kind of claim may rest on."""
 
     state: Bar
@@ -44,7 +34,7 @@ class Bars(_Table):
     recommendation: Bar
 
 
-class Level(_Table):
+class Level(Table):
     """The rules for one level of stakes."""
 
     threshold: StrictInt
@@ -64,7 +54,7 @@ class Level(_Table):
         return self.guesses or any(heading.casefold().strip(" :") in named for heading in headings)
 
 
-class Score(_Table):
+class Score(Table):
     start: StrictInt
     credit_cap: Credit
     live: Credit
@@ -75,7 +65,7 @@ class Score(_Table):
     contradicted: Penalty
 
 
-class Policy(_Table):
+class Policy(Table):
     format: Literal[1]
     name: str
     declared_at_best: SourceClass
@@ -85,6 +75,10 @@ class Policy(_Table):
     surfaces: dict[str, Stakes]
     score: Score
     stakes: dict[Stakes, Level]
+    guard: Guarding = Guarding()
+    # These say what is checked and not how it is judged, so they are left out of the copy kept with each decision.
+    tools: tuple[ToolRule, ...] = Field(default=(), exclude=True)
+    files: Files = Field(default=Files(), exclude=True)
 
     def level(self, surface: str) -> Level:
         return self.stakes[self.surfaces[surface]]
@@ -108,4 +102,14 @@ class Policy(_Table):
                         f"true padding could lift a bad claim: `score.start`, `score.credit_cap` and `score.{verdict}` "
                         f"add up to {padded}, which reaches `stakes.{stakes}.threshold` ({level.threshold})"
                     )
+        return self
+
+    @model_validator(mode="after")
+    def _writes_go_to_known_surfaces(self) -> Self:
+        named = {f"tools.{at}.surface": rule.surface for at, rule in enumerate(self.tools)}
+        named |= {f"files.on_edit.{pattern}": surface for pattern, surface in self.files.on_edit.items()}
+        named |= {f"files.on_commit.{pattern}": surface for pattern, surface in self.files.on_commit.items()}
+        for key, surface in named.items():
+            if surface not in self.surfaces:
+                raise ValueError(f"`{key}`: unknown surface `{surface}`; the surfaces are {', '.join(self.surfaces)}")
         return self

@@ -2,10 +2,21 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from writegate_policies import Finding, Kind, Level, Outcome, Policy, Provenance, class_at, fresh_until, meets_bar
+from writegate_policies import (
+    Finding,
+    Kind,
+    Level,
+    Observation,
+    Outcome,
+    Policy,
+    Provenance,
+    class_at,
+    fresh_until,
+    meets_bar,
+)
 from writegate_tools.claims import Claim
 from writegate_tools.claims.kinds import NOW
 from writegate_tools.claims.reading import mask
@@ -36,10 +47,10 @@ class Standing:
         return self.policy.level(self.surface)
 
     def class_of(self, source: Source, about_now: bool) -> Provenance:
-        return class_at(source.observation(self.task), self.policy, self.now, about_now)
+        return class_at(self._observation(source), self.policy, self.now, about_now)
 
     def fresh_until(self, source: Source) -> datetime | None:
-        return fresh_until(source.observation(self.task), self.policy)
+        return fresh_until(self._observation(source), self.policy)
 
     def about_now(self, claim: Claim, evidence: Sequence[Evidence]) -> bool:
         """Words alone cannot tell "the limit is 5 s" from "the lag is 7 s". The evidence can."""
@@ -71,6 +82,10 @@ class Standing:
         finding = self.finding(claim, Report(Outcome.SUPPORTED, "", tuple(evidence)))
         bar = self.level.bar(finding.kind, finding.about_now)
         return [source for source in sources if self.class_of(source, finding.about_now) in bar]
+
+    def _observation(self, source: Source) -> Observation:
+        watched = source.key in self.watched
+        return replace(source.observation(self.task), watched=watched, edited_at=self.watched.get(source.key))
 
     def _hedge_is_a_guess(self, claim: Claim, outcome: Outcome) -> bool:
         """A "may" that no source shares counts as a label, where guesses are allowed."""

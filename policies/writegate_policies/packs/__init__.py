@@ -30,12 +30,19 @@ def parse_policy(text: str, name: str) -> Policy:
 def _pack(name: object) -> dict[str, Any]:
     if name not in PACKS:
         raise PolicyError(f"`extends`: unknown pack `{name}`; the packs are {', '.join(PACKS)}")
-    return _extended(tomllib.loads(files(__package__).joinpath(f"{name}.toml").read_text(encoding="utf-8")))
+    return _extended(_shipped(name))
+
+
+def _shipped(name: object) -> dict[str, Any]:
+    return tomllib.loads(files(__package__).joinpath(f"{name}.toml").read_text(encoding="utf-8"))
 
 
 def _extended(table: dict[str, Any]) -> dict[str, Any]:
     own = {key: value for key, value in table.items() if key != "extends"}
-    return _merged(_pack(table["extends"]), own) if "extends" in table else own
+    base = _pack(table["extends"]) if "extends" in table else _shipped("calls")
+    if isinstance(own.get("tools"), list):
+        own["tools"] = own["tools"] + base["tools"]
+    return _merged(base, own)
 
 
 def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:

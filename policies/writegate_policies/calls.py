@@ -1,0 +1,83 @@
+"""Which tool calls are writes, and which files hold prose. The first entry that fits decides."""
+
+from collections.abc import Iterable, Mapping
+from fnmatch import fnmatchcase
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, StrictBool, model_validator
+
+from writegate_policies.table import SourceClass, Table
+from writegate_policies.vocabulary import Provenance
+
+Treat = Literal["read", "write", "edit", "skip"]
+FileKind = Literal["code", "settings", "docs", "other"]
+Response = Literal["refuse", "ask"]
+
+
+def like(text: str, patterns: Iterable[str]) -> bool:
+    return any(fnmatchcase(text.casefold(), pattern.casefold()) for pattern in patterns)
+
+
+class ToolRule(Table):
+    """How calls to some tools are treated. An argument is named by its dotted path, without list positions."""
+
+    names: Annotated[tuple[str, ...], Field(min_length=1)]
+    treat: Treat
+    server: str = "*"
+    when: dict[str, tuple[str, ...]] = {}
+    provenance: SourceClass = Provenance.LIVE
+    surface: str = "ticket"
+    prose: tuple[str, ...] = ()
+    not_prose: tuple[str, ...] = ()
+    prose_files: tuple[str, ...] = ()
+    replaces: StrictBool = False
+    command: str = ""
+    path: tuple[str, ...] = ()
+    old: tuple[str, ...] = ()
+    new: tuple[str, ...] = ()
+    patch: str = ""
+
+    def fits(self, name: str, server: str, arguments: Mapping[str, object]) -> bool:
+        conditions = (like(str(arguments.get(argument, "")), values) for argument, values in self.when.items())
+        return like(name, self.names) and like(server, [self.server]) and all(conditions)
+
+    @model_validator(mode="after")
+    def _prose_is_not_listed_in_vain(self) -> Self:
+        if self.treat != "write" and (self.prose or self.prose_files):
+            raise ValueError(f'prose is checked only where `treat` is "write", and here it is "{self.treat}"')
+        if self.treat == "edit" and not (self.path or self.patch):
+            raise ValueError('`treat = "edit"` needs `path` or `patch`, to tell which file is edited')
+        return self
+
+
+class Files(Table):
+    """A pattern fits the end of a path, from any folder on."""
+
+    code: tuple[str, ...] = ()
+    settings: tuple[str, ...] = ()
+    docs: tuple[str, ...] = ()
+    unchecked: tuple[str, ...] = ()
+    on_edit: dict[str, str] = {}
+    on_commit: dict[str, str] = {}
+
+    def kind(self, path: str) -> FileKind:
+        kinds: tuple[FileKind, ...] = ("code", "settings", "docs")
+        return next((kind for kind in kinds if _ends_like(path, getattr(self, kind))), "other")
+
+    def surface(self, path: str, committed: bool) -> str | None:
+        """Where a change to this file counts as going, if it is checked at this moment."""
+        if self.kind(path) in ("code", "settings") or _ends_like(path, self.unchecked):
+            return None
+        # A user's patterns are merged in after the pack's.
+        tables = (self.on_edit, self.on_commit) if committed else (self.on_edit,)
+        return next((table[p] for table in tables for p in reversed(table) if _ends_like(path, [p])), None)
+
+
+def _ends_like(path: str, patterns: Iterable[str]) -> bool:
+    return like("/" + path.replace("\\", "/"), (p if p.startswith("/") else f"*/{p}" for p in patterns))
+
+
+class Guarding(Table):
+    on_unverified: Response = "refuse"
+    on_block: Response = "refuse"
+    test_commands: tuple[str, ...] = Field(default=(), exclude=True)

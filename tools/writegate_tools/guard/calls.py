@@ -1,0 +1,78 @@
+"""A tool call, and the policy's entry for it."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from writegate_policies import Policy, Provenance, ToolRule
+from writegate_policies.calls import Treat
+
+_UNKNOWN_READ = ToolRule(names=("*",), treat="read")
+_UNKNOWN_WRITE = ToolRule(names=("*",), treat="write")
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    name: str
+    arguments: Mapping[str, Any] = field(default_factory=dict)
+    server: str = ""
+    """Empty for a host's own tool."""
+    read_only: bool | None = None
+
+    @property
+    def label(self) -> str:
+        return f"{self.server}__{self.name}" if self.server else self.name
+
+
+@dataclass(frozen=True)
+class Prose:
+    text: str
+    surface: str
+    path: str = ""
+    """The file that it is a change to, if it is one."""
+
+
+@dataclass(frozen=True)
+class Treatment:
+    rule: ToolRule
+    listed: bool
+    """Whether the policy has an entry for the tool. If not, its read-only hint decided."""
+
+    @property
+    def kind(self) -> Treat:
+        return self.rule.treat
+
+    @property
+    def is_write(self) -> bool:
+        return self.kind in ("write", "edit")
+
+    @property
+    def provenance(self) -> Provenance:
+        return self.rule.provenance
+
+    @property
+    def surface(self) -> str | None:
+        return self.rule.surface if self.kind == "write" else None
+
+    @property
+    def prose(self) -> tuple[str, ...]:
+        return self.rule.prose
+
+
+def treatment_of(call: ToolCall, policy: Policy) -> Treatment:
+    readings = _readings(call)
+    for rule in policy.tools:
+        if any(rule.fits(name, server, call.arguments) for server, name in readings):
+            return Treatment(rule, listed=True)
+    return Treatment(_UNKNOWN_READ if call.read_only else _UNKNOWN_WRITE, listed=False)
+
+
+def _readings(call: ToolCall) -> list[tuple[str, str]]:
+    """The server and the tool that a name may stand for, as some hosts join the two with no mark between them."""
+    joined = re.fullmatch(r"mcp_+(.{1,200})", call.name)
+    if not joined:
+        return [(call.server, call.name)]
+    both = joined[1]
+    marks = re.finditer("__" if "__" in both else "_", both)
+    return [(call.server or "mcp", call.name), *((both[: mark.start()], both[mark.end() :]) for mark in marks)]

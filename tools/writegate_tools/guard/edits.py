@@ -1,0 +1,114 @@
+"""The changes to files that a call or a diff makes."""
+
+import difflib
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from writegate_policies import ToolRule
+from writegate_tools import limits
+from writegate_tools.errors import InvalidInput
+from writegate_tools.files import read_text
+from writegate_tools.guard.arguments import decoded
+
+_FILE_IN_PATCH = re.compile(r"\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)")
+_HUNK = re.compile(r"@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@")
+
+
+@dataclass(frozen=True)
+class Edit:
+    path: str
+    before: str | None
+    """None where the whole file is replaced and its old text is not known."""
+    after: str | None
+    """None where the call does not show the new text."""
+
+    @property
+    def added_lines(self) -> list[str]:
+        old = {line.strip() for line in (self.before or "").splitlines()}
+        return [line for line in (self.after or "").splitlines() if line.strip() not in old]
+
+    @property
+    def diff(self) -> str:
+        old, new = (self.before or "").splitlines(), (self.after or "").splitlines()
+        return "\n".join(difflib.unified_diff(old, new, self.path, self.path, n=2, lineterm=""))
+
+
+def paths_in(arguments: Mapping[str, Any], rule: ToolRule) -> list[str]:
+    values = [decoded(arguments.get(name)) for name in rule.path]
+    return [path for v in values for path in (v if isinstance(v, list) else [v]) if path and isinstance(path, str)]
+
+
+def edits_in(arguments: Mapping[str, Any], rule: ToolRule) -> list[Edit]:
+    if rule.patch:
+        patch = arguments.get(rule.patch) or next((v for v in arguments.values() if isinstance(v, str)), "")
+        return edits_in_diff(str(patch))
+    return list(_edits(arguments, rule, [])) if rule.new else []
+
+
+def _edits(arguments: Mapping[str, Any], rule: ToolRule, outer: list[str]) -> Iterator[Edit]:
+    paths = paths_in(arguments, rule) or outer
+    old, new = (next((arguments[n] for n in names if n in arguments), None) for names in (rule.old, rule.new))
+    lists = [
+        value for name in arguments if name not in rule.new and isinstance(value := decoded(arguments[name]), list)
+    ]
+    parts = [part for listed in lists for part in map(decoded, listed) if isinstance(part, Mapping)]
+    for part in parts:
+        yield from _edits(part, rule, paths)
+    if new is not None and not paths:
+        raise InvalidInput(f"the call has new text but none of {', '.join(rule.path)} to name its file")
+    if new is not None or not parts:
+        yield from (Edit(path, old if old is None else str(old), new if new is None else str(new)) for path in paths)
+
+
+def on_disk(edit: Edit) -> Edit:
+    """With the rest of its file, which shows what is new and whether that stands in a sentence or a block of code."""
+    path = Path(edit.path)
+    try:
+        if edit.after is None or not (path.is_absolute() and path.is_file()):
+            return edit
+        text = read_text(path, limits.SOURCE_BYTES)
+    except (InvalidInput, OSError):
+        return edit
+    if edit.before is None:
+        return Edit(edit.path, text, edit.after)
+    old = edit.before.replace("\r\n", "\n")
+    return Edit(edit.path, text, text.replace(old, edit.after)) if old and old in text else edit
+
+
+def edits_in_diff(diff: str) -> list[Edit]:
+    """One for each hunk of a unified diff, or of the `*** Begin Patch` form that some hosts' edit tools take."""
+    hunks: list[tuple[str, list[str]]] = []
+    path, to_come = "", 0
+    for line in re.split(r"\r?\n", diff):
+        # An added line may itself begin with `++ `, so a hunk's length says where the next header can be.
+        if to_come:
+            to_come -= line[:1] in ("+", " ", "")
+        elif line.startswith("+++ "):
+            path = _unquoted(line[4:].partition("\t")[0])
+            hunks.append((path, []))
+            continue
+        elif named := _FILE_IN_PATCH.match(line):
+            path = named[1].strip()
+            hunks.append((path, []))
+        elif line.startswith("@@"):
+            to_come = int(size[2] or 1) if (size := _HUNK.match(line)) else 0
+            hunks.append((path, []))
+        elif line.startswith("--- "):
+            continue
+        if hunks and line[:1] in ("+", "-", " ", ""):
+            hunks[-1][1].append(line)
+    return [Edit(path, _side(lines, "+"), _side(lines, "-")) for path, lines in hunks if path != "/dev/null"]
+
+
+def _side(lines: list[str], left_out: str) -> str:
+    return "\n".join(line[1:] for line in lines if not line.startswith(left_out))
+
+
+def _unquoted(name: str) -> str:
+    """Git writes a name that is not ASCII in quotes, with its bytes in octal."""
+    if name.startswith('"'):
+        name = name.strip('"').encode().decode("unicode_escape").encode("latin-1").decode(errors="replace")
+    return re.sub(r"^[biw]/", "", name)

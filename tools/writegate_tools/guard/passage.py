@@ -1,0 +1,74 @@
+"""From decisions to a passage: allowed, overridden, observed or refused, and on record as that."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from writegate_policies import Decision
+from writegate_tools.guard import open_calls
+from writegate_tools.guard.clearance import (
+    OBSERVING,
+    Clearance,
+    findings_text,
+    passage_text,
+    refusal_text,
+    refused_among,
+)
+from writegate_tools.guard.drafts import Outgoing
+from writegate_tools.guard.open_calls import OpenCall
+from writegate_tools.guard.own_words import remember
+from writegate_tools.ledger.writes import Passage, add_write, approve, override_of, use_override
+from writegate_tools.results import Verification
+from writegate_tools.runtime import Runtime
+
+
+def settle(runtime: Runtime, clearance: Clearance, name: str, out: Outgoing, observe: bool) -> Clearance:
+    ledger, task = runtime.ledger, runtime.task(clearance.task)
+    results, refused = clearance.verifications, clearance.refused
+    approvers = [] if observe else _spend_approvals(runtime, task, refused)
+    state = OpenCall(clearance.tool, out.phrases, out.diff)
+    if refused and not approvers and not observe:
+        for result in results:
+            add_write(ledger, result.id, clearance.tool, "refused", runtime.clock())
+        rules = runtime.policy.guard
+        asks = all((rules.on_block if r.decision is Decision.BLOCK else rules.on_unverified) == "ask" for r in refused)
+        number = open_calls.keep(ledger, task, name, replace(state, held=[result.id for result in results]))
+        return replace(
+            clearance, passes=False, message=refusal_text(clearance.tool, refused), asks=asks, open_call=number
+        )
+    state = _let_through(runtime, task, state, results, "observed" if observe else "overridden")
+    if observe and refused:
+        message = f"{OBSERVING} It would have refused this write.\n{findings_text(refused)}"
+    else:
+        message = f"{passage_text(results, approvers)} {OBSERVING * observe}".strip()
+    return replace(clearance, passes=True, message=message, open_call=open_calls.keep(ledger, task, name, state))
+
+
+def overruled(runtime: Runtime, task: int, state: OpenCall, approver: str) -> OpenCall:
+    results = [logged.result for decision in state.held if (logged := runtime.ledger.decision(decision))]
+    for result in refused_among(results):
+        if not override_of(runtime.ledger, result.id):
+            approve(runtime.ledger, result.id, approver, runtime.clock())
+        use_override(runtime.ledger, task, result, runtime.clock())
+    return _let_through(runtime, task, state, results, "overridden")
+
+
+def _let_through(
+    runtime: Runtime, task: int, state: OpenCall, results: Sequence[Verification], why: Passage
+) -> OpenCall:
+    remember(runtime.ledger, task, state.phrases)
+    writes = [
+        add_write(runtime.ledger, r.id, state.tool, "allowed" if r.decision is Decision.ALLOW else why, runtime.clock())
+        for r in results
+    ]
+    return replace(state, writes=writes, held=[])
+
+
+def _spend_approvals(runtime: Runtime, task: int, refused: Sequence[Verification]) -> list[str]:
+    """All or none, so that an approval is not used up on a call that is refused for its other text."""
+    unused = "SELECT digest FROM overrides JOIN decisions ON decisions.id = overrides.decision"
+    with runtime.ledger.reading() as db:
+        approved = {digest for (digest,) in db.rows(f"{unused} WHERE task = ? AND used_at IS NULL", task)}
+    if not approved.issuperset(result.digest for result in refused):
+        return []
+    spent = [use_override(runtime.ledger, task, result, runtime.clock()) for result in refused]
+    return [override.approver for override in spent if override] if all(spent) else []

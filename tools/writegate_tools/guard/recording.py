@@ -1,0 +1,170 @@
+"""After a call: its result as a source, the end of its write, and what its edits made stale."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from writegate_policies import Provenance
+from writegate_tools.evidence.coverage import exit_status
+from writegate_tools.guard import open_calls, shell
+from writegate_tools.guard.arguments import Leaf, leaves, prose_leaves, rewritten
+from writegate_tools.guard.calls import ToolCall, Treatment
+from writegate_tools.guard.capture import Capture, fitted, store
+from writegate_tools.guard.drafts import outgoing
+from writegate_tools.guard.edits import edits_in, paths_in
+from writegate_tools.guard.laundering import GAP, without_own_words
+from writegate_tools.guard.open_calls import OpenCall
+from writegate_tools.guard.own_words import Phrase, captured, names, phrases_in, phrases_in_file, recall, remember
+from writegate_tools.guard.passage import overruled
+from writegate_tools.guard.wording import word_count, words_of
+from writegate_tools.ledger.watches import ANY_FILE, outdate, watch
+from writegate_tools.ledger.writes import Outcome, finish_write
+from writegate_tools.runtime import Runtime
+
+_HOST_PROMPT = "the user, at the host's prompt"
+_OUTCOMES: dict[bool | None, Outcome] = {False: "done", True: "failed", None: "unknown"}
+_SHORTEST_STATEMENT = 3
+
+
+def note_edit(runtime: Runtime, task: int, path: str, written: str = "") -> None:
+    files = runtime.policy.files
+    remember(runtime.ledger, task, phrases_in_file(path, written.splitlines(), files))
+    runs_too = path == ANY_FILE or files.kind(path) in ("code", "settings")
+    outdate(runtime.ledger, task, path, runs_too, runtime.clock())
+
+
+@dataclass(frozen=True)
+class Recording:
+    runtime: Runtime
+    call: ToolCall
+    treatment: Treatment
+    label: str
+    task: int
+    failed: bool | None
+
+    @cached_property
+    def command(self) -> str:
+        return str(self.call.arguments.get(self.treatment.rule.command, "")) if self.treatment.rule.command else ""
+
+    def record(self, output: str, open_call: int | None) -> Capture | None:
+        states, capture = self._open_calls(open_call), None
+        try:
+            self._note_edits()
+            # An error from a write that may yet have gone through shows neither that it was done nor that it was not.
+            if not (self.treatment.is_write and self.failed is None and not output.strip()):
+                capture = self._capture(fitted(output), states)
+        finally:
+            for write in (write for state in states for write in state.writes):
+                finish_write(self.runtime.ledger, write, _OUTCOMES[self.failed], capture.key if capture else None)
+        return capture
+
+    def _open_calls(self, number: int | None) -> list[OpenCall]:
+        runtime, call = self.runtime, self.call
+        if not (self.treatment.is_write or self.command or number):
+            return []
+        mark = open_calls.fingerprint(call)
+
+        def is_this(its_number: int, name: str) -> bool:
+            in_command = all(names(self.command, word) for word in name.split())
+            return its_number == number if number else name in (mark, call.name) or in_command
+
+        states = list(open_calls.take(runtime.ledger, self.task, is_this).values())
+        if not states and self.treatment.is_write:
+            out = outgoing(call, self.treatment, runtime.policy.files, captured(runtime.ledger, self.task))
+            states = [OpenCall(call.label, out.phrases, out.diff)]
+            remember(runtime.ledger, self.task, out.phrases)
+        # A call that was put to a person and has a result was let through by them.
+        return [overruled(runtime, self.task, state, _HOST_PROMPT) if state.held else state for state in states]
+
+    def _note_edits(self) -> None:
+        paths = shell.files_written(self.command)
+        if self.treatment.kind == "edit" and not self.failed:
+            paths = [edit.path for edit in edits_in(self.call.arguments, self.treatment.rule)]
+            paths = paths or paths_in(self.call.arguments, self.treatment.rule)
+        for path in dict.fromkeys(paths):
+            note_edit(self.runtime, self.task, path)
+
+    def _capture(self, output: str, states: Sequence[OpenCall]) -> Capture | None:
+        runtime, origin = self.runtime, self._origin()
+        said = [*self._said(), *(p for state in states for p in state.phrases if not p.is_setting)]
+        asked = [leaf.text for leaf in leaves(self.call.arguments) if leaf.is_query]
+        diff = "" if self.failed else "\n".join(state.diff for state in states).strip()
+        if diff and self.treatment.kind == "edit":
+            # A host's answer to an edit repeats the file, and only a diff tells the gate that this is a change.
+            output = fitted(diff)
+        elif diff:
+            output = fitted(f"{output}\n\n{diff}")
+        content = without_own_words(output, origin, recall(runtime.ledger, self.task), said, asked)
+        if self.treatment.is_write and self.failed is False and not words_of(content):
+            content = f"{self.call.name} succeeded"
+        if content != output and not words_of(content) and not self.treatment.is_write and not states:
+            return None
+        if self.command:
+            origin = without_own_words(origin, "", (), said)
+        if self.failed and exit_status(content, origin) is None:
+            origin += " (exit 1)"
+        capture = store(runtime, self.task, self.label, content, self._provenance(), origin)
+        if GAP in content and GAP not in output and not self.treatment.is_write and not states:
+            notice = f"{capture.notice} What you wrote yourself was left out, since it is not evidence."
+            capture = capture.model_copy(update={"notice": notice.strip()})
+        return self._watched(capture)
+
+    def _said(self) -> list[Phrase]:
+        """What this call put forward in its arguments, and might get back."""
+        if not self.command:
+            texts = [leaf.text for leaf in leaves(self.call.arguments) if _is_a_statement(leaf)]
+            return [] if self.treatment.rule.new else [phrase for text in texts for phrase in phrases_in(text)]
+        now, lasting = [], []
+        for said in shell.said_in(self.command):
+            if said.path:
+                lasting += phrases_in_file(said.path, said.text.splitlines(), self.runtime.policy.files)
+            else:
+                now += phrases_in(said.text)
+                lasting += [phrase for phrase in phrases_in(said.text) if phrase.anywhere and not said.printed]
+        remember(self.runtime.ledger, self.task, lasting)
+        return now
+
+    def _origin(self) -> str:
+        """What was asked, without the prose: a write's origin must not vouch for what the write said."""
+        call, rule = self.call, self.treatment.rule
+        if self.command:
+            return self.command
+        if self.treatment.kind == "edit":
+            return " ".join([call.label, *dict.fromkeys(edit.path for edit in edits_in(call.arguments, rule))])
+        prose = {leaf.place for leaf in prose_leaves(call, self.treatment)}
+
+        def shown(leaf: Leaf) -> str:
+            is_text = leaf.place in prose or "".join(leaf.names[-1:]) in rule.new or _is_a_statement(leaf)
+            return GAP if is_text else leaf.text
+
+        arguments = json.dumps(rewritten(call.arguments, shown), ensure_ascii=False, default=str)
+        return f"{call.label} {arguments}" if call.arguments else call.label
+
+    @cached_property
+    def _files(self) -> list[str]:
+        if self.treatment.kind != "read" or self.failed:
+            return []
+        return shell.files_shown(self.command) or paths_in(self.call.arguments, self.treatment.rule)
+
+    def _provenance(self) -> Provenance:
+        kinds = {self.runtime.policy.files.kind(path) for path in self._files}
+        maintained = (kinds and kinds <= {"code", "docs"}) or shell.asks_for_help(self.command)
+        if maintained and "provenance" not in self.treatment.rule.model_fields_set:
+            return Provenance.REFERENCE
+        return self.treatment.provenance
+
+    def _watched(self, capture: Capture) -> Capture:
+        policy = self.runtime.policy
+        is_run = shell.runs_any(self.command or self.call.name, policy.guard.test_commands)
+        paths = [ANY_FILE] if is_run else self._files
+        # Only a host's hooks see every edit, and a log changes with no edit at all.
+        edits_seen = not self.call.server and (is_run or all(policy.files.kind(path) != "other" for path in paths))
+        if not paths:
+            return capture
+        watch(self.runtime.ledger, self.task, capture.key, paths, edits_seen)
+        return capture.model_copy(update={"fresh_until": None}) if edits_seen else capture
+
+
+def _is_a_statement(leaf: Leaf) -> bool:
+    return word_count(leaf.text) >= _SHORTEST_STATEMENT and not leaf.is_query and not leaf.is_name
