@@ -24,7 +24,7 @@ class ToolRule(Table):
     names: Annotated[tuple[str, ...], Field(min_length=1)]
     treat: Treat
     server: str = "*"
-    when: dict[str, tuple[str, ...]] = {}
+    when: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     provenance: SourceClass = Provenance.LIVE
     surface: str = "ticket"
     prose: tuple[str, ...] = ()
@@ -57,8 +57,8 @@ class Files(Table):
     settings: tuple[str, ...] = ()
     docs: tuple[str, ...] = ()
     unchecked: tuple[str, ...] = ()
-    on_edit: dict[str, str] = {}
-    on_commit: dict[str, str] = {}
+    on_edit: dict[str, str] = Field(default_factory=dict)
+    on_commit: dict[str, str] = Field(default_factory=dict)
 
     def kind(self, path: str) -> FileKind:
         kinds: tuple[FileKind, ...] = ("code", "settings", "docs")

@@ -16,7 +16,7 @@ Penalty = Annotated[StrictInt, Field(le=0)]
 
 class Freshness(Table):
     seconds: Seconds
-    by_origin: dict[str, Seconds] = {}
+    by_origin: dict[str, Seconds] = Field(default_factory=dict)
 
 
 class Bars(Table):

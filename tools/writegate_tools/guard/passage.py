@@ -65,7 +65,7 @@ def _let_through(
 
 def _spend_approvals(runtime: Runtime, task: int, refused: Sequence[Verification]) -> list[str]:
     """All or none, so that an approval is not used up on a call that is refused for its other text."""
-    unused = "SELECT digest FROM overrides JOIN decisions ON decisions.id = overrides.decision"
+    unused = "SELECT overrides.digest FROM overrides JOIN decisions ON decisions.id = overrides.decision"
     with runtime.ledger.reading() as db:
         approved = {digest for (digest,) in db.rows(f"{unused} WHERE task = ? AND used_at IS NULL", task)}
     if not approved.issuperset(result.digest for result in refused):

@@ -25,7 +25,7 @@ def outdate(ledger: Ledger, task: int, path: str, runs_too: bool, now: datetime)
 
 
 def watched(ledger: Ledger, task: int) -> dict[str, datetime | None]:
-    """For the key of each source that edits age in place of the clock, when its files were next edited, if they were."""
+    """For each source that edits age in place of the clock, when its files were next edited, if they were."""
     select = "SELECT source, min(edited_at) FROM watches WHERE task = ? AND (edits_seen = 1 OR edited_at IS NOT NULL)"
     with ledger.reading() as db:
         rows = db.rows(f"{select} GROUP BY source", task)
