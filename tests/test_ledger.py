@@ -115,9 +115,7 @@ def swap_for_another_database(path):
 
 
 def upgrade(path):
-    execute(
-        path, "INSERT INTO _sqlite_migrations (migration_set, name, applied_at) VALUES ('writegate', '999_new', '2040')"
-    )
+    execute(path, "INSERT INTO writegate_migrations VALUES ('999_new')")
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,6 @@
 
 import copy
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self
@@ -12,22 +11,10 @@ from writegate_tools import limits
 from writegate_tools.errors import InvalidInput
 from writegate_tools.evidence import Source, read_document
 from writegate_tools.files import read_text
-from writegate_tools.ledger import Ledger, Location, default_path, locate
+from writegate_tools.ledger import Ledger
+from writegate_tools.masking.reviewer import MaskingReviewer
 from writegate_tools.review import Reviewer, ReviewerOptions, make_reviewer
-
-
-@dataclass(frozen=True)
-class Settings:
-    db: Location = field(default_factory=default_path)
-    policy: str = "default"
-    reviewer: str = "local"
-    model_dir: Path | None = None
-    thresholds: Path | None = None
-    deadline: float = limits.VERIFICATION_SECONDS
-
-    def __post_init__(self) -> None:
-        # A URL that was given as text must not keep its password in this object's `repr`.
-        object.__setattr__(self, "db", locate(self.db))
+from writegate_tools.settings import Settings as Settings
 
 
 def load_policy(pack_or_file: str) -> Policy:
@@ -49,10 +36,13 @@ class Runtime:
         self.settings, self.clock = settings, clock
         self.policy = load_policy(settings.policy)
         self.ledger = Ledger(settings.db)
-        options = ReviewerOptions(settings.model_dir, settings.thresholds)
         names = {level.reviewer or settings.reviewer for level in self.policy.stakes.values()}
-        self.reviewers = {name: make_reviewer(name, self.ledger, options) for name in sorted(names)}
+        self.reviewers = {name: self._reviewer(name) for name in sorted(names)}
         self.pinned = [self._pin(name) for name in self.policy.references]
+
+    def _reviewer(self, name: str) -> Reviewer:
+        reviewer = make_reviewer(name, self.ledger, ReviewerOptions(self.settings.model_dir, self.settings.thresholds))
+        return reviewer if name == "local" else MaskingReviewer(reviewer, self.ledger.masks)
 
     def _pin(self, name: str) -> Source:
         content = read_text(Path(self.settings.policy).expanduser().parent / name, limits.SOURCE_BYTES)

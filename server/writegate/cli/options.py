@@ -68,7 +68,7 @@ def with_only(*names: str) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         @wraps(command)
         def gathered(**given: Any) -> Any:
-            from writegate_tools.runtime import Settings
+            from writegate_tools.settings import Settings
 
             chosen = {name: value for name in names if (value := given.pop(name)) is not None}
             return command(Settings(**chosen), **given)

@@ -1,57 +1,53 @@
 """Reading and writing the ledger. Any thread may call, and several processes may share it."""
 
+from __future__ import annotations
+
 import copy
 import json
-import threading
+import secrets
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
-from writegate_policies import Provenance
 from writegate_tools import limits
 from writegate_tools.errors import InvalidInput, LedgerError
-from writegate_tools.evidence import Source
+from writegate_tools.ledger import chain
+from writegate_tools.ledger.decisions import SELECT_LOGGED, LoggedDecision, logged_from, row_of
 from writegate_tools.ledger.keys import number_in, source_key
 from writegate_tools.ledger.location import Location, PostgresUrl, locate
 from writegate_tools.ledger.session import Session, Store
+from writegate_tools.ledger.source_cache import SourceCache
 from writegate_tools.ledger.sqlite import SqliteStore
-from writegate_tools.proofs import Proof
-from writegate_tools.results import Verification
+from writegate_tools.masking import Masks
+
+if TYPE_CHECKING:
+    from writegate_policies import Provenance
+    from writegate_tools.evidence import Source
+    from writegate_tools.proofs import Proof
+    from writegate_tools.results import Verification
 
 _REVIEWS_KEPT = timedelta(days=1)
-_CACHED_CHARACTERS = 20_000_000
 
 
-def _open(location: Location) -> Store:
+def _open(location: Location, create: bool) -> Store:
     if not isinstance(location, PostgresUrl):
-        return SqliteStore(location)
+        return SqliteStore(location, create)
     try:
         from writegate_tools.ledger.postgres import PostgresStore
     except ImportError as error:
         advice = "install Writegate with its `postgres` extra, or run `pip install 'psycopg[binary]'`"
         raise LedgerError(f"a ledger in PostgreSQL needs psycopg ({error}); {advice}") from error
-    return PostgresStore(location)
-
-
-@dataclass(frozen=True)
-class LoggedDecision:
-    made_at: datetime
-    task: str
-    text: str
-    result: Verification
+    return PostgresStore(location, create)
 
 
 class Ledger:
-    def __init__(self, location: Location | str) -> None:
+    def __init__(self, location: Location | str, *, create: bool = True) -> None:
         self.location = locate(location)
         self.owner: str | None = None
         """Whose tasks this view has. None is the operator, who sees everyone's."""
-        self._store = _open(self.location)
-        # A source never changes, and reading one into records is the slow part.
-        self._sources: dict[int, Source] = {}
-        self._sources_lock = threading.RLock()
+        self._store = _open(self.location, create)
+        self._sources = SourceCache(self._store)
 
     def owned_by(self, owner: str) -> Self:
         view = copy.copy(self)
@@ -74,6 +70,22 @@ class Ledger:
 
     def writing(self) -> AbstractContextManager[Session]:
         return self._store.writing()
+
+    def erase_deleted(self) -> None:
+        self._store.erase_deleted()
+
+    def masks(self, *texts: str) -> Masks:
+        """Masks the secrets of these texts as this ledger stores them. Not for use inside a transaction."""
+        return Masks(self._masking_key, *texts)
+
+    def masked(self, text: str) -> str:
+        return self.masks(text)(text)
+
+    def _masking_key(self) -> bytes:
+        with self.writing() as db:
+            if not db.rows("SELECT id FROM masking_keys"):
+                db.insert("masking_keys", secret=secrets.token_hex())
+            return bytes.fromhex(db.rows("SELECT secret FROM masking_keys")[0][0])
 
     def task(self, label: str, now: datetime) -> int:
         """The task with this label. The default one, whose label is empty, starts afresh when it has been idle."""
@@ -106,45 +118,60 @@ class Ledger:
         declared: bool = True,
         is_report: bool = False,
     ) -> Source:
+        row = self._source_row(content, origin, observed_at) | {"declared": int(declared), "is_report": int(is_report)}
         with self.writing() as db:
-            if db.rows("SELECT count(*) FROM sources WHERE task = ?", task)[0][0] >= limits.SOURCES_IN_TASK:
+            held = db.rows("SELECT count(*) FROM sources WHERE task = ? AND pruning IS NULL", task)[0][0]
+            if held >= limits.SOURCES_IN_TASK:
                 raise InvalidInput(f"the task is at the limit of {limits.SOURCES_IN_TASK:,} sources; use a new `task`")
-            row = {"provenance": provenance.value, "origin": origin, "observed_at": observed_at.isoformat()}
-            flags = {"declared": int(declared), "is_report": int(is_report)}
-            number = db.insert("sources", task=task, content=content, **row, **flags)
-        # Cached only once it is committed: the number of a row that was rolled back is given out again.
-        return self._source(number)
+            number = db.insert("sources", task=task, provenance=provenance.value, **row)
+        return self._sources.just_added(number)
 
     def pin(self, content: str, origin: str, now: datetime) -> Source:
         """A reference for every task. It keeps its key for as long as its text is the same."""
+        row = self._source_row(content, origin, now) | {"declared": 0, "is_report": 0}
         with self.writing() as db:
-            same = db.rows("SELECT id FROM sources WHERE task IS NULL AND origin = ? AND content = ?", origin, content)
-            row = {"provenance": Provenance.REFERENCE.value, "origin": origin, "observed_at": now.isoformat()}
-            number = same[0][0] if same else db.insert("sources", declared=0, is_report=0, content=content, **row)
-        return self._source(number)
+            pinned = "SELECT id FROM sources WHERE task IS NULL AND origin = ? AND digest = ?"
+            same = db.rows(pinned, row["origin"], row["digest"])
+            number = same[0][0] if same else db.insert("sources", provenance="reference", **row)
+        return self._sources.just_added(number)
+
+    def _source_row(self, content: str, origin: str, observed_at: datetime) -> dict[str, object]:
+        masks = self.masks(content, origin)
+        content, observed = masks(content), observed_at.astimezone(UTC).isoformat()
+        digest = chain.digest_of_text(content)
+        return {"content": content, "digest": digest, "origin": masks(origin), "observed_at": observed}
 
     def sources_of(self, task: int) -> list[Source]:
+        """Those that still have their text."""
         with self.reading() as db:
-            numbers = [number for (number,) in db.rows("SELECT id FROM sources WHERE task = ? ORDER BY id", task)]
-        with self._sources_lock:
-            if sum(len(source.content) for source in self._sources.values()) > _CACHED_CHARACTERS:
-                for number in self._sources.keys() - numbers:
-                    del self._sources[number]
-        return [self._source(number) for number in numbers]
+            numbers = [
+                n for (n,) in db.rows("SELECT id FROM sources WHERE task = ? AND pruning IS NULL ORDER BY id", task)
+            ]
+        self._sources.trim(keep=numbers)
+        return self._sources.load(numbers)
 
     def sources(self, keys: Iterable[str]) -> dict[str, Source]:
-        """Those of the keys that name a source, in any task that this view may see."""
+        """Those of the keys that name a source which still has its text, in any task that this view may see."""
+        numbers = [int(key[2:]) for key, (_, pruned) in self.origins(keys).items() if not pruned]
+        return {source.key: source for source in self._sources.load(numbers)}
+
+    def origins(self, keys: Iterable[str]) -> dict[str, tuple[str, bool]]:
+        """For each key that names a source which this view may see: its origin, and whether its text was pruned."""
         wanted = {key: number for key in keys if (number := number_in(key, "da"))}
-        select, arguments = self._visible_sources("sources.id")
+        select, arguments = self._visible_sources("is_report, origin, pruning")
         with self.reading() as db:
-            seen = {key: n for key, n in wanted.items() if db.rows(f"{select} AND sources.id = ?", *arguments, n)}
-        return {key: source for key, number in seen.items() if (source := self._source(number)).key == key}
+            return {
+                key: (origin, pruning is not None)
+                for key, number in wanted.items()
+                for is_report, origin, pruning in db.rows(f"{select} AND sources.id = ?", *arguments, number)
+                if source_key(number, is_report) == key
+            }
 
     def recent_sources(self, limit: int) -> list[tuple[str, str, str]]:
         """The key, class and origin of the latest sources."""
         select, arguments = self._visible_sources("sources.id, is_report, provenance, substr(origin, 1, 200)")
         with self.reading() as db:
-            rows = db.rows(f"{select} ORDER BY sources.id DESC LIMIT ?", *arguments, limit)
+            rows = db.rows(f"{select} AND pruning IS NULL ORDER BY sources.id DESC LIMIT ?", *arguments, limit)
         return [(source_key(number, is_report), provenance, origin) for number, is_report, provenance, origin in rows]
 
     def _visible_sources(self, columns: str) -> tuple[str, tuple[str, ...]]:
@@ -152,31 +179,15 @@ class Ledger:
         joined = "sources LEFT JOIN tasks ON tasks.id = sources.task"
         return f"SELECT {columns} FROM {joined} WHERE (sources.task IS NULL OR {visible})", arguments
 
-    def _source(self, number: int) -> Source:
-        with self._sources_lock:
-            if number not in self._sources:
-                select = "SELECT task, content, provenance, origin, observed_at, declared, is_report FROM sources"
-                with self.reading() as db:
-                    [row] = db.rows(f"{select} WHERE id = ?", number)
-                task, content, provenance, origin, observed_at, declared, is_report = row
-                observed = datetime.fromisoformat(observed_at)
-                self._sources[number] = Source(
-                    source_key(number, is_report),
-                    task,
-                    content,
-                    Provenance(provenance),
-                    origin,
-                    observed,
-                    bool(declared),
-                )
-            return self._sources[number]
-
     def add_proof(self, task: int, proof: Proof) -> None:
+        texts = {"claim": proof.claim, "quote": proof.quote, "query": proof.query}
+        row = self.masks(*texts.values()).throughout(texts)
         with self.writing() as db:
-            sources = json.dumps(proof.sources)
-            db.insert("proofs", task=task, claim=proof.claim, sources=sources, quote=proof.quote, query=proof.query)
+            db.insert("proofs", task=task, sources=json.dumps(proof.sources), **row)
 
     def proofs_of(self, task: int) -> list[Proof]:
+        from writegate_tools.proofs import Proof
+
         with self.reading() as db:
             rows = db.rows("SELECT claim, sources, quote, query FROM proofs WHERE task = ? ORDER BY id", task)
         return [Proof(claim, tuple(json.loads(sources)), quote, query) for claim, sources, quote, query in rows]
@@ -185,12 +196,12 @@ class Ledger:
         self, task: int, now: datetime, text: str, policy: str, findings: str, result: Verification
     ) -> Verification:
         """Returns the result with its id. With the policy and the findings, it can be recomputed."""
-        row = {"surface": result.surface, "decision": result.decision.value, "score": result.score, "text": text}
-        stored = {"policy": policy, "findings": findings, "result": result.model_dump_json(exclude={"id"})}
+        row = row_of(text, findings, result, self.masks(text))
         with self.writing() as db:
-            number = db.insert("decisions", task=task, made_at=now.isoformat(), **row, **stored)
+            number = db.insert("decisions", task=task, made_at=now.isoformat(), policy=policy, **row)
             for key in result.rests_on:
                 db.insert("reliances", decision=number, source=number_in(key, "da"))
+            chain.append(db, "decision", number)
             db.execute("DELETE FROM reviews WHERE made_at < ?", (now - _REVIEWS_KEPT).isoformat())
         return result.model_copy(update={"id": f"v_{number}"})
 
@@ -206,17 +217,11 @@ class Ledger:
 
     def decisions_where(self, condition: str, arguments: Iterable[object], limit: int) -> list[LoggedDecision]:
         """The newest that this view may see and that meet a condition on `decisions` and `tasks`."""
-        select = "SELECT decisions.id, made_at, label, text, result FROM decisions JOIN tasks ON tasks.id = task"
         visible, owner = self.visible
         with self.reading() as db:
-            sql = f"{select} WHERE {visible} AND ({condition}) ORDER BY decisions.id DESC LIMIT ?"
+            sql = f"{SELECT_LOGGED} WHERE {visible} AND ({condition}) ORDER BY decisions.id DESC LIMIT ?"
             rows = db.rows(sql, *owner, *arguments, limit)
-        return [
-            LoggedDecision(
-                datetime.fromisoformat(made_at), label, text, Verification(id=f"v_{number}", **json.loads(result))
-            )
-            for number, made_at, label, text, result in rows
-        ]
+        return [logged_from(row) for row in rows]
 
     def recall(self, fingerprint: str) -> str | None:
         with self.reading() as db:

@@ -12,7 +12,7 @@ from writegate_tools.errors import InvalidInput, LedgerError
 from writegate_tools.ledger.dialect import loaded, stored, translated
 from writegate_tools.ledger.location import URL_FORM, PostgresUrl
 from writegate_tools.ledger.migrations import migrate, pending
-from writegate_tools.ledger.session import BUSY_SECONDS, insertion
+from writegate_tools.ledger.session import BUSY_SECONDS, NoLedger, insertion
 
 Connection = psycopg.Connection[tuple[Any, ...]]
 CONNECTIONS = 8
@@ -63,7 +63,7 @@ class PostgresSession:
 
 
 class PostgresStore:
-    def __init__(self, url: PostgresUrl) -> None:
+    def __init__(self, url: PostgresUrl, create: bool) -> None:
         self._url = url
         self._options: dict[str, Any] = _DEFAULTS | _options(url) | {"client_encoding": "UTF8"}
         self._idle: list[Connection] = []
@@ -72,16 +72,18 @@ class PostgresStore:
         self._writer = threading.Semaphore()
         self._thread = threading.local()
         try:
-            self._prepare()
+            self._prepare(create)
         except BaseException:
             self.close()
             raise
 
-    def _prepare(self) -> None:
+    def _prepare(self, create: bool) -> None:
         with self.reading() as db:
             [(encoding,)] = db.rows("SHOW server_encoding")
             if encoding not in ("UTF8", "SQL_ASCII"):
                 raise LedgerError(f"`{self._url}` has the encoding {encoding}; create it with ENCODING 'UTF8'")
+            if not create and not db.tables():
+                raise NoLedger(self._url)
             outdated = pending(db, db.tables(), self._url)
         if outdated:
             with self.writing() as db:

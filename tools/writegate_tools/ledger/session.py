@@ -4,8 +4,15 @@ from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, Protocol
 
+from writegate_tools.errors import LedgerError
+
 BUSY_SECONDS = 10
 """How long a call waits for another writer, or for a database that does not answer."""
+
+
+class NoLedger(LedgerError):
+    def __init__(self, location: object) -> None:
+        super().__init__(f"there is no ledger at `{location}`")
 
 
 class Session(Protocol):

@@ -11,7 +11,7 @@ from filelock import FileLock
 
 from writegate_tools.errors import LedgerError
 from writegate_tools.ledger.migrations import migrate, pending
-from writegate_tools.ledger.session import BUSY_SECONDS, insertion
+from writegate_tools.ledger.session import BUSY_SECONDS, NoLedger, insertion
 
 _SETTINGS = ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON")
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
@@ -47,10 +47,12 @@ class SqliteSession:
 
 
 class SqliteStore:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, create: bool) -> None:
         self._path = path
         self._lock = threading.RLock()
         with _explained(path):
+            if not create and not path.exists():
+                raise NoLedger(path)
             self._connection = _open(path)
 
     @contextmanager

@@ -1,14 +1,18 @@
 """What followed a decision: a person's override, and the write itself."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from writegate_policies import Decision
 from writegate_tools.errors import InvalidInput
+from writegate_tools.ledger import chain
 from writegate_tools.ledger.keys import number_in
 from writegate_tools.ledger.ledger import Ledger
-from writegate_tools.results import Verification
+
+if TYPE_CHECKING:
+    from writegate_tools.results import Verification
 
 Passage = Literal["allowed", "overridden", "observed", "refused"]
 """Why the write was let through, if it was."""
@@ -37,15 +41,15 @@ class Write:
 
 def approve(ledger: Ledger, decision: str, approver: str, now: datetime) -> None:
     """Let this decision's exact text through to its surface, once."""
-    if not (logged := ledger.decision(decision)):
+    if not (number := number_in(decision, "v")) or not (logged := ledger.decision(decision)):
         raise InvalidInput(f"no decision `{decision[:80]}`; `writegate log` lists their ids")
-    if logged.result.decision is Decision.ALLOW:
+    if logged.result.decision == "allow":
         raise InvalidInput(f"{decision} was allowed, so there is nothing to approve")
-    number = number_in(decision, "v")
     with ledger.writing() as db:
         if db.rows("SELECT id FROM overrides WHERE decision = ?", number):
             raise InvalidInput(f"{decision} was already approved, and an approval counts once")
-        db.insert("overrides", decision=number, digest=logged.result.digest, approver=approver, made_at=now.isoformat())
+        db.insert("overrides", decision=number, digest=logged.digest, approver=approver, made_at=now.isoformat())
+        chain.append(db, "override", number)
 
 
 def use_override(ledger: Ledger, task: int, result: Verification, now: datetime) -> Override | None:
@@ -53,12 +57,13 @@ def use_override(ledger: Ledger, task: int, result: Verification, now: datetime)
     with ledger.writing() as db:
         unused = db.rows(
             "SELECT o.id, o.decision, approver, o.made_at FROM overrides o JOIN decisions d ON d.id = o.decision"
-            " WHERE digest = ? AND task = ? AND used_at IS NULL ORDER BY o.id LIMIT 1",
+            " WHERE o.digest = ? AND task = ? AND used_at IS NULL ORDER BY o.id LIMIT 1",
             result.digest,
             task,
         )
         for number, decision, approver, made_at in unused:
             db.execute("UPDATE overrides SET used_at = ? WHERE id = ?", now.isoformat(), number)
+            chain.append(db, "use", decision)
             return Override(f"v_{decision}", approver, datetime.fromisoformat(made_at), now)
     return None
 

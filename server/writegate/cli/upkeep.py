@@ -1,0 +1,60 @@
+"""`writegate prune` and `writegate copy`."""
+
+from __future__ import annotations
+
+import re
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+from typing import TYPE_CHECKING
+
+import click
+
+from writegate.cli.options import LedgerLocation, option, with_only
+from writegate.cli.terminal import say, text
+
+if TYPE_CHECKING:
+    from writegate_tools.ledger import Location
+    from writegate_tools.settings import Settings
+
+_UNITS = {"h": timedelta(hours=1), "d": timedelta(days=1), "w": timedelta(weeks=1)}
+
+
+def _an_age(_context: click.Context, _option: click.Parameter, value: str) -> timedelta:
+    if not (age := re.fullmatch(r"([0-9]{1,4}) ?([hdw])", value.strip().lower())):
+        raise click.BadParameter("give up to 9999 hours, days or weeks, such as 12h, 90d or 4w.")
+    return int(age[1]) * _UNITS[age[2]]
+
+
+@click.command()
+@option("--older-than", required=True, callback=_an_age, metavar="AGE", help="Such as 12h, 90d or 4w.")
+@option("--dry-run", is_flag=True, help="Count the sources, and change nothing.")
+@with_only("db")
+def prune(settings: Settings, older_than: timedelta, dry_run: bool) -> None:
+    """Drop the text of old sources, and keep the audit trail. This cannot be undone."""
+    from writegate_tools.ledger import Ledger, upkeep
+
+    now = datetime.now(UTC)
+    limit = now - older_than
+    with closing(Ledger(settings.db, create=False)) as ledger:
+        count = upkeep.prunable(ledger, limit) if dry_run else upkeep.prune(ledger, limit, now)
+    sources = f"{count:,} source{'' if count == 1 else 's'} observed before {limit:%Y-%m-%d %H:%M} UTC"
+    say(
+        text(f"{'Would drop' if dry_run else 'Dropped'} the text of {sources}."),
+        text("Origins, pinned references, drafts, and the words that decisions and proofs quote are kept."),
+    )
+
+
+@click.command()
+@option("--to", required=True, type=LedgerLocation(), help="A new file, or an empty PostgreSQL database.")
+@with_only("db")
+def copy(settings: Settings, to: Location) -> None:
+    """Copy the ledger at --db into a new one, with every key and the audit trail as they are.
+
+    Stop the servers first: what they write after the copy begins is not in it.
+    """
+    from writegate_tools.ledger import Ledger, upkeep
+
+    with closing(Ledger(settings.db, create=False)) as source, closing(Ledger(to)) as target:
+        counts = upkeep.copy(source, target)
+    listed = ", ".join(f"{name} {count:,}" for name, count in counts.items() if count) or "no rows"
+    say(text(f"Copied `{settings.db}` to `{to}`: {listed}."))
