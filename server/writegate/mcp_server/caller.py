@@ -1,10 +1,13 @@
 """Who is calling, and so which part of the ledger a request may see."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 from mcp.server import ServerRequestContext
 
-from writegate_tools.runtime import Runtime
+if TYPE_CHECKING:
+    from writegate_tools.runtime import Runtime
 
 RUNTIME_IN_SCOPE = "writegate.runtime"
 """Where the HTTP service puts the caller's view of the runtime, once it has checked the token."""

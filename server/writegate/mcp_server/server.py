@@ -1,33 +1,44 @@
-"""Tools, resources and the prompt, on the SDK's low-level server, which leaves the schemas to us."""
+"""Tools, resources and the prompt, on the SDK's low-level server, which leaves the schemas to us.
 
+The tool list needs only the policy. What checks claims is slow to import, so it is imported where it is called.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable
 from functools import partial
 from importlib.metadata import version
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from anyio.to_thread import run_sync
 from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
-from mcp.server.stdio import stdio_server
 from pydantic import BaseModel
 
-from writegate.mcp_server import arguments, replies, teaching
+from writegate.mcp_server import arguments, teaching
 from writegate.mcp_server.arguments import flat_schema, parse
 from writegate.mcp_server.caller import for_caller
-from writegate_tools.cite import DEFAULT_SURFACE, cite
+from writegate_policies import Policy
 from writegate_tools.errors import WritegateError
-from writegate_tools.register_source import CLASSES, register_source
+from writegate_tools.register_source import CLASSES
 from writegate_tools.results import Citations, Registration, Verification
-from writegate_tools.runtime import Runtime
-from writegate_tools.verify_write import verify_write
+
+if TYPE_CHECKING:
+    from writegate_tools.runtime import Runtime
 
 POLICY_URI, SOURCE_URI = "writegate://policy", "writegate://sources/"
 _SOURCES_LISTED = 100
+_PROMPT_SURFACE = "ticket"
 Context = ServerRequestContext[Any, Any]
 Page = types.PaginatedRequestParams | None
 
 
 async def list_tools(runtime: Runtime, _context: Context, _page: Page) -> types.ListToolsResult:
-    surfaces = {"surface": list(runtime.policy.surfaces)}
+    return _tools(runtime.policy)
+
+
+def _tools(policy: Policy) -> types.ListToolsResult:
+    surfaces = {"surface": list(policy.surfaces)}
     registering = flat_schema(arguments.RegisterSource, {"provenance": list(CLASSES)})
     citing, verifying = flat_schema(arguments.Cite, surfaces), flat_schema(arguments.VerifyWrite, surfaces)
     return types.ListToolsResult(
@@ -55,6 +66,11 @@ def _tool(name: str, title: str, description: str, schema: dict[str, Any], resul
 
 
 async def call_tool(runtime: Runtime, context: Context, call: types.CallToolRequestParams) -> types.CallToolResult:
+    from writegate.mcp_server import replies
+    from writegate_tools.cite import cite
+    from writegate_tools.register_source import register_source
+    from writegate_tools.verify_write import verify_write
+
     runtime = for_caller(runtime, context)
     given, progress = call.arguments or {}, context.session.report_progress
     try:
@@ -125,7 +141,7 @@ async def read_resource(
 async def list_prompts(_context: Context, _page: Page) -> types.ListPromptsResult:
     topic = types.PromptArgument(name="topic", description="What to write about.")
     surface = types.PromptArgument(
-        name="surface", description=f"Where it will be written; {DEFAULT_SURFACE} by default."
+        name="surface", description=f"Where it will be written; {_PROMPT_SURFACE} by default."
     )
     prompt = types.Prompt(
         name="grounded_write", description="Read, register, draft, verify, write.", arguments=[topic, surface]
@@ -137,7 +153,7 @@ async def get_prompt(runtime: Runtime, _context: Context, asked: types.GetPrompt
     if asked.name != "grounded_write":
         raise MCPError(types.INVALID_PARAMS, f"unknown prompt `{asked.name}`; the one prompt is grounded_write")
     given = asked.arguments or {}
-    surface = given.get("surface") or DEFAULT_SURFACE
+    surface = given.get("surface") or _PROMPT_SURFACE
     try:
         runtime.require_surface(surface)
     except WritegateError as error:
@@ -147,22 +163,31 @@ async def get_prompt(runtime: Runtime, _context: Context, asked: types.GetPrompt
 
 
 def build_server(runtime: Runtime) -> Server[Any]:
+    async def at_hand() -> Runtime:
+        return runtime
+
+    return build_early_server(runtime.policy, at_hand)
+
+
+def build_early_server(policy: Policy, runtime: Callable[[], Awaitable[Runtime]]) -> Server[Any]:
+    """A server that lists its tools at once, and waits for the runtime only in the requests that need it."""
+    tools = _tools(policy)
+
+    async def listed(_context: Context, _page: Page) -> types.ListToolsResult:
+        return tools
+
+    async def when_ready(handler: Callable[..., Awaitable[Any]], context: Context, asked: object) -> Any:
+        return await handler(await runtime(), context, asked)
+
     return Server(
         "writegate",
         version=version("writegate"),
         instructions=teaching.INSTRUCTIONS,
-        on_list_tools=partial(list_tools, runtime),
-        on_call_tool=partial(call_tool, runtime),
-        on_list_resources=partial(list_resources, runtime),
+        on_list_tools=listed,
+        on_call_tool=partial(when_ready, call_tool),
+        on_list_resources=partial(when_ready, list_resources),
         on_list_resource_templates=list_templates,
-        on_read_resource=partial(read_resource, runtime),
+        on_read_resource=partial(when_ready, read_resource),
         on_list_prompts=list_prompts,
-        on_get_prompt=partial(get_prompt, runtime),
+        on_get_prompt=partial(when_ready, get_prompt),
     )
-
-
-async def serve_stdio(runtime: Runtime, server: Server[Any]) -> None:
-    async with stdio_server() as (reading, writing):
-        for reviewer in runtime.reviewers.values():
-            reviewer.start()
-        await server.run(reading, writing, server.create_initialization_options())

@@ -1,0 +1,1 @@
+"""The HTTP service: one Writegate that several callers share."""
