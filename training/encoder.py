@@ -107,6 +107,12 @@ class Encoder(nn.Module):
         logits: Tensor = self.classifier(functional.gelu(self.pooler(x[:, 0])))
         return logits.float()[:, self.order]
 
+    def load_adapter(self, file: Path) -> None:
+        stored = load_file(file)
+        for module in (module for module in self.modules() if isinstance(module, Adapted)):
+            for part, tensor in module.named_parameters():
+                tensor.data = torch.from_numpy(stored[f"{module.name}.{part}"].astype(np.float32))
+
     def adapter(self) -> dict[str, np.ndarray]:
         return {
             f"{module.name}.{part}": tensor.detach().numpy().astype(np.float16)

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from training.data import own_cases, public_cases
+from training.data import CASES, own_cases, public_cases
 from training.generate import generate
-from writegate_tools.evaluation.cases import Case
+from writegate_tools.evaluation.cases import Case, load_cases
 from writegate_tools.evaluation.labels import labelled_claims
 from writegate_tools.language.words import table
 from writegate_tools.review.local.premise import hypothesis, premise
@@ -19,6 +19,8 @@ _NEUTRAL = table("""
     wrong_citation
 """)
 _EITHER = table("invented_identifier not_in_schema")
+# Below this, retrieval has most likely missed the evidence, and a true claim would teach the model to do without any.
+_LEAST_COVERAGE = 0.25
 
 
 @dataclass(frozen=True)
@@ -32,11 +34,13 @@ class Example:
 def examples_of(cases: Iterable[Case]) -> list[Example]:
     examples = []
     for claim in (claim for case in cases for claim in labelled_claims(case)):
+        if claim.match.coverage < _LEAST_COVERAGE and not claim.match.needs.negated:
+            continue
         family = claim.case.family
         # Public sets do not say whether a false claim is contradicted or only unsupported.
         wrong = NEUTRAL if family in _NEUTRAL else NOT_ENTAILED if family in _EITHER or "/" in family else CONTRADICTED
         label = ENTAILED if claim.supported else wrong
-        examples.append(Example(premise(claim.match), hypothesis(claim.match.claim), label, claim.case.scenario))
+        examples.append(Example(premise(claim.match), hypothesis(claim.match.needs), label, claim.case.scenario))
     return list(dict.fromkeys(examples))
 
 
@@ -46,9 +50,13 @@ def balanced(examples: list[Example], supported: int, unsupported: int, rng: ran
     return true[:supported] + false[:unsupported]
 
 
-def training_examples(public: Path | None, seed: int) -> list[Example]:
+def training_examples(public: Path | None, seed: int, second_round: bool = False) -> list[Example]:
+    """The second round is on claims inside whole drafts, with enough of the first one's not to forget them."""
     rng = random.Random(seed)
-    examples = examples_of(own_cases("train")) + examples_of(generate(120, seed))
+    examples = examples_of(own_cases("train"))
+    if second_round:
+        examples = balanced(examples, 700, 700, rng) + examples_of(load_cases([CASES / "twin-drafts"]))
+    examples += examples_of(generate(50 if second_round else 120, seed))
     if public:
         examples += balanced(examples_of(public_cases(public / "ragtruth.jsonl", "train")), 900, 600, rng)
     return examples

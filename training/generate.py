@@ -31,6 +31,7 @@ _THINGS = {
     "check": ("passed", "failed", "skipped"),
 }
 _COUNTS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+_COUNTERS = ("retries", "errors", "warnings", "connections", "restarts", "timeouts", "alerts")
 _FAULTS = ("connection refused", "permission denied", "quota exceeded", "disk full", "token expired", "lock timeout")
 _ACTIONS = {"restart": "restarted", "delete": "deleted", "drain": "drained", "promote": "promoted", "pause": "paused"}
 
@@ -42,7 +43,7 @@ def _live(origin: str, content: str) -> CaseSource:
 def _inventory(rng: random.Random) -> Scenario:
     thing, states = rng.choice(sorted(_THINGS.items()))
     size = rng.randint(4, 7)
-    counter = rng.choice(("retries", "errors", "warnings", "connections"))
+    counter = rng.choice(_COUNTERS)
     names = [f"{name}-{rng.randint(1, 40)}" for name in rng.sample(_NAMES, size)]
     counts, minutes = rng.sample(range(2, 90), size), rng.sample(range(2, 50), size)
     owners, statuses = rng.sample(_PEOPLE, size), [*rng.sample(states, 2), *rng.choices(states, k=size - 2)]
@@ -83,6 +84,14 @@ def _inventory(rng: random.Random) -> Scenario:
             f"{a} is {state} {{}}.",
         ),
     ]
+    idle = rng.choice([other for other in _COUNTERS if other != counter])
+    unlisted = rng.choice([other for other in _COUNTERS if other not in (counter, idle)])
+    for row in rows:
+        row[idle] = "0"
+    denials = (f"No {thing} has any {{}}.", f"None of the {thing}s has had {{}}.", f"{a} shows no {{}}.", "There are no {}.")
+    pairs.append(twins("false_absence_or_universal", (idle,), (counter,), *denials))
+    # A source that is silent on something does not show that there is none of it.
+    pairs.append(twins("unsupported_addition", (idle,), (unlisted,), *denials))
     if missing:
         pairs.append(
             twins(

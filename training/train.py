@@ -7,6 +7,7 @@ import argparse
 import random
 import time
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -100,6 +101,7 @@ def main() -> None:
     parser.add_argument("--rank", type=int, default=16)
     parser.add_argument("--rate", type=float, default=6e-4)
     parser.add_argument("--epochs", type=float, default=1.3)
+    parser.add_argument("--after", type=Path, help="the first round's adapter, to train a second round on whole drafts")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
 
@@ -107,11 +109,12 @@ def main() -> None:
     torch.manual_seed(options.seed)
     revision = BASE_REVISION if options.base == BASE_MODEL else None
     folder = Path(snapshot_download(options.base, revision=revision, allow_patterns=list(FILES)))
-    pairs = encoded(
-        cached(options.work / "train.json", lambda: training_examples(options.public, options.seed)), folder
-    )
+    make = partial(training_examples, options.public, options.seed, bool(options.after))
+    pairs = encoded(cached(options.work / ("second.json" if options.after else "train.json"), make), folder)
     held_out = encoded(cached(options.work / "validate.json", lambda: validation_examples(options.seed)), folder)
     model = Encoder(folder, options.layers, options.rank)
+    if options.after:
+        model.load_adapter(options.after)
     print(f"{len(pairs)} examples")
     if steps := steps_of(pairs, options.epochs, random.Random(options.seed)):
         train(model, steps, options.rate, options.work / f"{options.name}.checkpoint")

@@ -1,6 +1,7 @@
 """A figure that follows from two others. Any two numbers give something, so the operands are few and the result is
 only ever a hint to the reviewer."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import permutations
@@ -15,6 +16,7 @@ from writegate_tools.matching.workings import Working
 
 ORDER = phrases("before, after, earlier, later, prior to, followed, preceded, then, ahead of, since, until")
 _MOST_OPERANDS = 14
+_NUMBERS_A_THING = re.compile(r"(?i)(?:^|[._ -])(?:id|pid|status|code|port|partition|shard|line|version|revision|number|n)$")
 
 
 @dataclass(frozen=True)
@@ -56,11 +58,14 @@ def _operands(needs: Needs, wanted: Need, hits: Sequence[Hit], counted: set[Need
             having = next((hit for hit in hits if need in hit.met), None)
             if having or need in counted:
                 found[need.text] = _Operand(need.text, need.value, having or hits[0], True)
+    labels = {need.text for need in needs.values if need.is_label}
     for hit in hits:
-        for field in hit.record.fields:
+        for field in (field for field in hit.record.fields if not _NUMBERS_A_THING.search(field.name)):
             values: list[Quantity | Moment] = [*field.quantities[:6], *field.moments[:2]]
             for value in (value for value in values if value.end):
                 text = field.value[value.start : value.end]
+                if text in labels:
+                    continue
                 label = f"{field.name.rpartition('.')[2]} {text}".strip()
                 given = any(
                     need.text == text or (need.value and cell is field and len(values) == 1)

@@ -28,6 +28,7 @@ class Hit:
     asked: frozenset[Need]
     """Needs that only the origin meets: it shows what was asked, of whom and when, but not the answer."""
     in_context: float
+    """What the record gains by having the names and words that stand before the claim."""
     bound: frozenset[Need]
     """Values that stand in a field whose name the claim uses."""
 
@@ -86,6 +87,7 @@ def hit_at(needs: Needs, source: Source, position: int, asked: frozenset[Need]) 
     nearby = sum(
         1.0 if need.value else 0.2 for need in needs.context if need in asked or any(need.met_by(f) for f in fields)
     )
+    nearby = min(nearby, 2.5) * (1.0 if needs.leans else 0.35)
     bound = frozenset(need for need, (_, field) in met.items() if need.value and field.name_stems & needs.terms)
     return Hit(source, record, position, met, asked.intersection(needs.all).difference(met), nearby, bound)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from writegate_policies import Kind, Provenance
 from writegate_tools.claims import Claim
 from writegate_tools.evidence import Evidence, Source, Table
 from writegate_tools.evidence.readers.diffs import CHANGES
@@ -79,7 +80,7 @@ def match_claim(
     """`quoted` and `queried` are the author's proofs. They come first, and retrieval fills in the rest."""
     weights = weigh(needs, sources)
     hits = find_hits(needs, sources, quoted)
-    ranked = sorted(hits, key=lambda hit: (-_gain(hit, set(needs.all), weights), *_preference(hit)))
+    ranked = sorted(hits, key=lambda hit: (-_fit(hit, needs, weights), *_preference(hit)))
     covering = _cover(needs, ranked, weights, hits[: len(quoted)])
     silent = _silent(needs, sources, weights, covering)
     if silent and (
@@ -97,7 +98,13 @@ def _gain(hit: Hit, wanted: set[Need], weights: dict[Need, float]) -> float:
     # A value that stands under the very field that the claim names is no coincidence.
     met += 0.8 * len(hit.bound & wanted)
     asked = sum(weights[need] for need in hit.asked if need in wanted)
-    return met + _ASKED_SHARE * asked + 0.35 * min(hit.in_context, 2.5)
+    return met + _ASKED_SHARE * asked + hit.in_context
+
+
+def _fit(hit: Hit, needs: Needs, weights: dict[Need, float]) -> float:
+    """A runbook says in the same words what should be done, and only a run shows that it was."""
+    instructs = needs.claim.kind is Kind.ACTION and hit.source.provenance is Provenance.REFERENCE
+    return _gain(hit, set(needs.all), weights) * (0.6 if instructs else 1)
 
 
 def _preference(hit: Hit) -> tuple[int, float, int]:

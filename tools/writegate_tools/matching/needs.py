@@ -16,6 +16,10 @@ UNIVERSAL = phrases("all, every, each, both, everything, everyone, always, entir
 EXCLUSIVE = phrases("only, sole, solely, alone, other than, apart from, except, besides, nothing else, no other")
 _NAME_PARTS = re.compile(r"[\s=:/,;#()\[\]{}\"']+|(?<=[A-Za-z])\.(?=[A-Za-z])")
 _SMALL = 12
+_LABELS = re.compile(
+    r"(?:#|\b(?:http|status|code|port|partition|shard|revision|version|pid|line|exit|build|ending in) )$", re.IGNORECASE
+)
+_LEANS = re.compile(r"(?:it|its|they|their|both|each|neither|these|those)\b(?! of the)|(?:this|that) (?:is|was|has)\b", re.I)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,14 +67,18 @@ class Need:
         return Agreement.EXACT if found else Agreement.NONE
 
 
+def _is_label(text: str, value: Value) -> bool:
+    bare = isinstance(value, Quantity) and not value.units and value.number.is_integer()
+    label = _LABELS.search(text, max(value.start - 12, 0), value.start)
+    return bool(label) and (bare or text[: value.start].endswith("#"))
+
+
 class Needs:
     def __init__(self, claim: Claim) -> None:
         self.claim = claim
         text = claim.statement
         values = claimed_values(text)
-        self.values = [
-            Need(text[value.start : value.end], value, text[: value.start].endswith("#")) for value in values
-        ]
+        self.values = [Need(text[value.start : value.end], value, _is_label(text, value)) for value in values]
         self.wording = blanked(text, values)
         """The statement with its values blanked out."""
         wanted = set(content_stems(self.wording))
@@ -80,6 +88,8 @@ class Needs:
         self.negated = bool(NEGATION.search(self.wording))
         self.universal = bool(UNIVERSAL.search(self.wording))
         self.exclusive = bool(EXCLUSIVE.search(self.wording))
+        self.leans = bool(_LEANS.match(text)) and not any(isinstance(value, Name) for value in values[:1] if value.start < 12)
+        """Whether only the words before the claim say what it is about."""
 
     @cached_property
     def terms(self) -> set[str]:

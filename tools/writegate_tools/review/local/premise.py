@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from difflib import SequenceMatcher
 
-from writegate_tools.claims import Claim
+from writegate_policies import Kind, Provenance
 from writegate_tools.evidence import Field, Record, Source
 from writegate_tools.evidence.readers.diffs import CHANGES
 from writegate_tools.language.moments import Moment, same_moment
-from writegate_tools.language.quantities import Quantity, agreement
+from writegate_tools.language.quantities import Quantity, agreement, comparable
 from writegate_tools.language.words import stems
-from writegate_tools.matching import Hit, Match
+from writegate_tools.matching import Hit, Match, Need, Needs
 
 # In characters. The model's time grows with every token, and unrelated rows only distract it.
 _BUDGET = 330
@@ -23,8 +24,10 @@ _TIMESTAMP = re.compile(r"(\d{4}-\d\d-\d\d)T(\d\d:\d\d(?::\d\d)?)(?:\.\d+)?")
 _LONG_TOKEN = re.compile(r"(?<![\w-])(?=[\w-]*\d)[0-9a-f-]{20,}")
 
 
-def hypothesis(claim: Claim) -> str:
-    return claim.statement.replace("`", "").strip().rstrip(".") + "."
+def hypothesis(needs: Needs) -> str:
+    topics = dict.fromkeys(need.text for need in needs.context if need.value and needs.leans)
+    topic = f"On {' and '.join(list(topics)[-2:])}: " if topics else ""
+    return f"{topic}{needs.claim.statement.strip()}".replace("`", "").rstrip(".") + "."
 
 
 def premise(match: Match) -> str:
@@ -76,8 +79,12 @@ def _heading(source: Source, match: Match) -> str:
     if len(origin) > _ORIGIN:
         origin = origin[:_COMMAND] + _cut(origin[_COMMAND:], match, (2 if asked else 1) * _ORIGIN - _COMMAND)
     document = source.document
+    is_diff = any(record.group == CHANGES for record in document.records[:3])
+    # Many programs exit with 1 to report a finding, and the model would doubt all that they print.
+    failure = "failed" if match.claim.kind is Kind.ACTION else f"exit {document.exit_status}"
     notes = [
-        *(["failed"] if document.exit_status else ["succeeded"] if document.exit_status == 0 else []),
+        *(["docs"] if source.provenance is Provenance.REFERENCE and not is_diff else []),
+        *([failure] if document.exit_status else ["succeeded"] if document.exit_status == 0 else []),
         *(["only part"] if document.partial_because else []),
         *(["no output"] if not document.records else []),
     ]
@@ -109,13 +116,11 @@ def _record(hit: Hit, match: Match, budget: int) -> str:
         return next(iter(texts.values()))
     cited = {field for _, field in hit.met.values()}
 
+    unmet = [need for need in match.needs.values if need not in hit.met]
+
     def relevance(field: Field) -> float:
         named = sum(match.weights[need] for need in match.needs.all if not need.is_small and need.met_by(field))
-        same_type = any(
-            (isinstance(need.value, Moment) and field.moments) or (isinstance(need.value, Quantity) and field.quantity)
-            for need in match.needs.values
-            if need not in hit.met
-        )
+        same_type = any(_may_stand_for(need, field) for need in unmet)
         status = bool(re.search(r"(?i)status|state|result|reason|conclusion|error|message", field.name))
         return (
             named
@@ -126,12 +131,24 @@ def _record(hit: Hit, match: Match, budget: int) -> str:
             - len(texts[field]) / 200
         )
 
+    ordered = sorted(record.fields, key=relevance, reverse=True)
+    # What the record has in place of a value that it lacks is what shows a near miss.
+    cited.update(field for need in unmet for field in [f for f in ordered if _may_stand_for(need, f)][:1])
     kept, used = set(), 0
-    for field in sorted(record.fields, key=relevance, reverse=True):
+    for field in ordered:
         if field in cited or field in record.identity[:1] or used + len(texts[field]) <= budget:
             kept.add(field)
             used += len(texts[field]) + 2
     return ", ".join(text for field, text in texts.items() if field in kept)
+
+
+def _may_stand_for(need: Need, field: Field) -> bool:
+    match need.value:
+        case Moment():
+            return bool(field.moments)
+        case Quantity():
+            return field.quantity is not None and (not field.quantity.units or comparable(need.value, field.quantity))
+    return len(field.value) < 60 and SequenceMatcher(None, need.text.strip("`"), field.value).ratio() > 0.6
 
 
 def _field(field: Field, match: Match) -> str:

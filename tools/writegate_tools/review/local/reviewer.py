@@ -54,7 +54,7 @@ class LocalReviewer:
         return signals(match, scores) if scores else None
 
     def _scores(self, model: EntailmentModel, match: Match) -> Scores | None:
-        pair = premise(match), hypothesis(match.claim)
+        pair = premise(match), hypothesis(match.needs)
         key = fingerprint(self.name, *pair)
         if kept := self._memo.recall(key):
             entailment, neutral, contradiction = json.loads(kept)
