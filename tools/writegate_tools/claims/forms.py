@@ -27,8 +27,9 @@ _OFFER = phrases("""
     let me know, let us know, feel free, happy to, glad to, i'm happy to, i'd be happy to, i am happy to, i can help,
     i can assist, i'm here to, ping me, reach out, don't hesitate, do not hesitate, shout if, please confirm,
     please provide, please let, please specify, please feel free, just let me know, bear with, stay tuned, hope, i hope,
-    we hope, have a great, have a good, have a nice, have a wonderful
+    we hope
 """)
+_FAREWELL = re.compile(r"have an? (?:[a-z]+ ){1,4}(?:day|night|evening|weekend|shift|trip|flight|one)\b\D{0,12}$", re.I)
 _VERDICT = phrases("looks good, looks fine, looks great, looks reasonable, sounds good, makes sense, no objections")
 _UNDER_REVIEW = table("this that it the overall all everything change changes pr diff patch approach plan code idea")
 _TASTE = phrases("i like, i love, i prefer, i'd prefer, i'd rather, i agree, i disagree, no objection")
@@ -45,7 +46,8 @@ _FINDING_OUT = any_of("""
     verify, verified, confirm, confirmed, know, tell, check, checked, determine, determined, say, establish,
     established, test, tested, reproduce, reproduced, look, looked, investigate, investigated, measured, ruled out,
     rule out, re-checked, rechecked, re-check, have access, have enough, have that information, have information,
-    answer, speak for, speak to, sure, certain
+    benchmark, benchmarked, profiled, tried, reviewed, validated, answer,
+    speak for, speak to, sure, certain
 """)
 _AUTHOR = r"(?:i|we)(?:['’](?:m|re|ve))? (?:(?:am|are|was|were|have|still|also|really|just) ){0,2}"
 _DOUBT = re.compile(
@@ -117,6 +119,8 @@ def is_address(text: str) -> bool:
 
 
 def _is_offer(opening: str) -> bool:
+    if _FAREWELL.match(opening):
+        return True
     unpunctuated = opening.lower().startswith("if you") and "," not in opening
     return bool(_OFFER.search(opening) if unpunctuated else _OFFER.match(opening))
 

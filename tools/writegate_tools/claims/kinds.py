@@ -21,7 +21,7 @@ CAUSE = phrases("""
 _DEFINITION = re.compile(
     any_of("means, stands for, denotes, signifies, refers to, is defined as, is short for")
     + r"|^(?:the |an? )?(?:\S+ ){0,3}(?:field|flag|option|code|parameter|setting|status|header|column)(?: \S+)? "
-    + any_of("indicates, controls, specifies, determines, represents, tells")
+    + any_of("indicates, controls, specifies, determines, represents, tells, gives, makes, limits, governs")
     + r"|^`+--?\w[^`]*` (?:flag |option )?\w+s\b(?<!\bis)(?<!\bwas)"
     + r"|^`[^`]+` (?:(?:counts|measures|controls|specifies|determines|represents|indicates|governs) (?!\d)"
     + r"|(?:makes|tells) (?:the|it)\b)",
