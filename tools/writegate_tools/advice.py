@@ -5,6 +5,7 @@ from typing import NamedTuple
 from writegate_policies import Finding, Judgement, Kind, Outcome, Provenance, Verdict
 from writegate_tools.evidence import Evidence
 from writegate_tools.examine import Examined
+from writegate_tools.inquiry import Inquiry
 from writegate_tools.proofs.offers import offer_for
 from writegate_tools.results import ClaimResult, Offer, Quote
 from writegate_tools.standing import Standing
@@ -25,10 +26,11 @@ class _Advice(NamedTuple):
 
 def claim_result(examined: Examined, finding: Finding, judgement: Judgement) -> ClaimResult:
     inquiry, report, verdict = examined.inquiry, examined.report, judgement.verdict
-    evidence = [_quote(piece, inquiry.standing, finding) for piece in report.evidence]
+    evidence = [_quote(piece, inquiry, finding) for piece in report.evidence]
     doubted = judgement.blocking and examined.tier == "reviewer" and report.outcome is not Outcome.FAILED
     wants_proof = doubted and verdict is Verdict.UNVERIFIED and not report.fix
     offer = offer_for(inquiry.strong_match) if wants_proof else None
+    offer = offer and offer.model_copy(update={"sources": inquiry.tags_for(offer.sources)})
     reason, fix = _advice(examined, finding, verdict, evidence, offer)
     if doubted and (problems := inquiry.checked_proofs.problems):
         reason += f"; the proof that was given does not count: {problems[-1]}"
@@ -50,15 +52,16 @@ def claim_result(examined: Examined, finding: Finding, judgement: Judgement) -> 
     )
 
 
-def _quote(piece: Evidence, standing: Standing, finding: Finding) -> Quote:
-    source, words = standing.sources[piece.key], piece.quote[:_LONGEST_QUOTE]
+def _quote(piece: Evidence, inquiry: Inquiry, finding: Finding) -> Quote:
+    source, words = inquiry.standing.sources[piece.key], piece.quote[:_LONGEST_QUOTE]
     return Quote(
         key=piece.key,
         quote=words,
         start=piece.start,
         end=piece.start + len(words),
-        provenance=standing.class_of(source, finding.about_now),
+        provenance=inquiry.standing.class_of(source, finding.about_now),
         acquired=source.acquired,
+        via=inquiry.reach.via(piece.key, inquiry.claim.tags),
     )
 
 

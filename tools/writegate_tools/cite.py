@@ -86,7 +86,7 @@ def _open(runtime: Runtime, request: Request, surface: str, task: int) -> _Opene
     _, inquiries, _ = open_inquiries(runtime, draft, surface, task)
     if not inquiries or not (request.quote or request.query):
         return _Opened(text, inquiries)
-    if not all(key in inquiry.standing.sources for inquiry in inquiries for key in inquiry.claim.tags):
+    if not all(inquiry.reach.knows(key) for inquiry in inquiries for key in inquiry.claim.tags):
         # The gate names the unknown key, which says more than a quote that is not found.
         return _Opened(text, inquiries)
     cited = list(dict.fromkeys(source for inquiry in inquiries for source in inquiry.cited))
@@ -94,7 +94,8 @@ def _open(runtime: Runtime, request: Request, surface: str, task: int) -> _Opene
         return _Opened(text, [], refusal)
     proof = Proof(normalised(text), request.sources, request.quote, request.query)
     runtime.ledger.add_proof(task, proof)
-    return _Opened(text, [replace(inquiry, proofs=[*inquiry.proofs, proof]) for inquiry in inquiries])
+    resolved = inquiries[0].reach.resolved(proof)
+    return _Opened(text, [replace(inquiry, proofs=[*inquiry.proofs, resolved]) for inquiry in inquiries])
 
 
 def _refusal(request: Request, text: str, cited: Sequence[Source], task: int) -> Citation | None:
@@ -127,7 +128,8 @@ def _citation(text: str, examined: Sequence[Examined]) -> Citation:
     judgements = judge(findings, standing.surface, standing.policy).judgements
     parts = [claim_result(*entry) for entry in zip(examined, findings, judgements, strict=True)]
     worst = min(parts, key=lambda part: _WORST_FIRST.index(part.verdict))
-    keys = dict.fromkeys(key for part in parts for key in part.sources)
+    tags = (entry.inquiry.tags_for(part.sources) for entry, part in zip(examined, parts, strict=True))
+    keys = dict.fromkeys(key for some in tags for key in some)
     body = text.rstrip(".。!")
     return Citation(
         cited=f"{body} {tag_for(keys)}{text[len(body) :]}"

@@ -2,18 +2,20 @@
 
 import logging
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 import anyio
 from anyio.to_thread import run_sync
 
-from writegate_policies import Outcome, Provenance
+from writegate_policies import Outcome
 from writegate_tools.claims import Claim, Draft, Form
 from writegate_tools.claims.reading import mentioned
 from writegate_tools.gate import run_gate
 from writegate_tools.inquiry import Inquiry
 from writegate_tools.ledger.watches import watched
+from writegate_tools.lineage.footnotes import without_marks
+from writegate_tools.lineage.reports import reach_of
 from writegate_tools.report import Report, shortened
 from writegate_tools.results import Tier
 from writegate_tools.review import Reviewer, ReviewerError
@@ -35,18 +37,20 @@ def open_inquiries(
     runtime: Runtime, draft: Draft, surface: str, task: int
 ) -> tuple[Standing, list[Inquiry], list[Claim]]:
     """An inquiry for each claim that this surface holds to a source, and the claims that it leaves free."""
-    own = [*runtime.pinned, *runtime.ledger.sources_of(task)]
-    tagged = runtime.ledger.sources({key for claim in (*draft.claims, *draft.stray_tags) for key in claim.tags})
-    # A reference that is no longer pinned, or was since edited, is not a source of truth any more.
-    tagged |= {key: replace(old, provenance=Provenance.MEMORY) for key, old in tagged.items() if old.task is None}
-    known = tagged | {source.key: source for source in own}
-    standing = Standing(runtime.policy_for(task), surface, runtime.clock(), task, known, watched(runtime.ledger, task))
-    proofs = runtime.ledger.proofs_of(task)
+    ledger, claims = runtime.ledger, sorted((*draft.claims, *draft.stray_tags), key=lambda claim: claim.start)
+    held = [*runtime.pinned, *ledger.sources_of(task)]
+    reach = reach_of(ledger, task, held, (key for claim in claims for key in claim.tags))
+    # Another task's edit makes its reading stale here too, but only this task's edits can stand in for the clock.
+    edited = {key: at for other in reach.other_tasks for key, at in watched(ledger, other).items() if at}
+    edits = {**edited, **watched(ledger, task)}
+    standing = Standing(runtime.policy_for(task), surface, runtime.clock(), task, reach.sources, edits)
+    proofs = [reach.resolved(proof) for number in (*reach.other_tasks, task) for proof in ledger.proofs_of(number)]
     inquiries, free = [], []
-    for claim in sorted((*draft.claims, *draft.stray_tags), key=lambda claim: claim.start):
-        inquiry = Inquiry(claim, standing, own, [proof for proof in proofs if proof.is_for(claim)])
+    for claim in claims:
+        words = without_marks(claim)
+        inquiry = Inquiry(claim, standing, reach, [proof for proof in proofs if proof.is_for(words)])
         unchecked = inquiry.names_only and (standing.level.recommendations == "free" or not mentioned(claim.statement))
-        if not unchecked or not standing.sources.keys() >= set(claim.tags):
+        if not unchecked or not all(map(reach.knows, claim.tags)):
             inquiries.append(inquiry)
         elif claim.statement or claim.form is Form.STEP:
             free.append(claim)

@@ -1,7 +1,7 @@
 """One claim, with the sources that it may rest on and the proofs that were given for it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,19 +9,22 @@ from writegate_policies import Kind, Provenance
 from writegate_tools.claims import Claim, Form
 from writegate_tools.evidence import Evidence, Source
 from writegate_tools.language.words import stems
+from writegate_tools.lineage.reports import Reach
 from writegate_tools.matching import Match, Needs, match_claim
 from writegate_tools.proofs import CheckedProofs, Proof, check_proofs
 from writegate_tools.standing import Standing
-
-_REMARK = re.compile(r"\s(?:#|\((?:run|fetched|at|as of|re-?run|again|exit)\b).*$")
 
 
 @dataclass(frozen=True, eq=False)
 class Inquiry:
     claim: Claim
     standing: Standing
-    task_sources: Sequence[Source]
+    reach: Reach
     proofs: Sequence[Proof] = ()
+
+    @property
+    def task_sources(self) -> Sequence[Source]:
+        return self.reach.seen
 
     @cached_property
     def needs(self) -> Needs:
@@ -35,8 +38,16 @@ class Inquiry:
 
     @cached_property
     def cited(self) -> list[Source]:
-        known = self.standing.sources
-        return [known[key] for key in self.claim.tags if key in known] if self.claim.tags else list(self.task_sources)
+        return self.reach.originals(self.claim.tags) if self.claim.tags else self.reach.own
+
+    def tags_for(self, keys: Iterable[str]) -> list[str]:
+        """What to write for these sources. One that came through a report has its class only through that report."""
+        tags: list[str] = []
+        for key in keys:
+            via = self.reach.via(key, self.claim.tags)
+            read_again = self.claim.tags if key in self.reach.adopted else ()
+            tags += via[-1:] or read_again or [key]
+        return list(dict.fromkeys(tags))
 
     @cached_property
     def superseded(self) -> dict[Source, Source]:
@@ -46,8 +57,8 @@ class Inquiry:
         newest: dict[str, Source] = {}
         for source in sorted(self.task_sources, key=lambda source: source.observed_at):
             if source.is_reading:
-                newest[_command(source)] = source
-        repeats = ((source, newest.get(_command(source))) for source in self.cited if source.is_reading)
+                newest[source.command] = source
+        repeats = ((source, newest.get(source.command)) for source in self.cited if source.is_reading)
         return {old: new for old, new in repeats if new and new is not old and _is_repeat(old, new)}
 
     @cached_property
@@ -106,16 +117,11 @@ class Inquiry:
         return match_claim(self.needs, sources, proofs.quoted, proofs.queried)
 
 
-def _command(source: Source) -> str:
-    origin = _REMARK.sub("", source.origin[:2000])
-    return " ".join(origin.split())
-
-
 def _is_repeat(old: Source, new: Source) -> bool:
     """A vague origin, such as `bash`, may be the same for outputs that have nothing to do with each other."""
-    if not _command(old) or new.observed_at < old.observed_at:
+    if not old.command or new.observed_at < old.observed_at:
         return False
-    if len(_command(old).split()) > 2 or re.search(r"[/({]", _command(old)):
+    if len(old.command.split()) > 2 or re.search(r"[/({]", old.command):
         return True
     before, after = stems(old.content[:2000]), stems(new.content[:2000])
     return 2 * len(before & after) >= len(before | after)

@@ -1,6 +1,7 @@
 """`register_source`: keep what the agent saw, and give it a key."""
 
 from datetime import datetime, timedelta
+from typing import Final
 
 from anyio.to_thread import run_sync
 
@@ -8,11 +9,13 @@ from writegate_policies import Provenance, class_at, fresh_until
 from writegate_tools import limits
 from writegate_tools.errors import InvalidInput
 from writegate_tools.evidence import read_document
+from writegate_tools.lineage.reports import reach_of, tagged_keys
 from writegate_tools.proofs.query import describe_tables
 from writegate_tools.results import Registration
 from writegate_tools.runtime import Runtime
 
 CLASSES = (Provenance.LIVE, Provenance.REFERENCE, Provenance.RECORDED, Provenance.MEMORY)
+REPORT: Final = "agent"
 
 
 async def register_source(
@@ -20,10 +23,13 @@ async def register_source(
 ) -> Registration:
     limits.require_within("the source", content, limits.SOURCE_BYTES)
     limits.require_within("`origin`", origin, limits.ORIGIN_BYTES)
-    if provenance not in CLASSES:
+    if provenance not in (*CLASSES, REPORT):
         raise InvalidInput(
             f"`{provenance[:80]}` is not a class that a source can have; the classes are {', '.join(CLASSES)}"
+            f", and `{REPORT}` is for a sub-agent's report"
         )
+    if provenance == REPORT and not content.strip():
+        raise InvalidInput("the report is empty")
     if not content.strip() and not origin.strip():
         raise InvalidInput(
             "the source is empty and has no `origin`; an empty result is evidence only with what was asked"
@@ -46,7 +52,29 @@ async def register_source(
             tables=describe_tables(source),
         )
 
+    if provenance == REPORT:
+        return await run_sync(lambda: store_report(runtime, runtime.task(task), content, origin, observed))
     return await run_sync(store)
+
+
+def store_report(
+    runtime: Runtime, task: int, content: str, origin: str, observed_at: datetime, *, declared: bool = True
+) -> Registration:
+    # The class is never used. It is the weakest, in case some reader of the ledger takes the report for a source.
+    ledger = runtime.ledger
+    report = ledger.add_source(task, content, Provenance.MEMORY, origin, observed_at, declared=declared, is_report=True)
+    reach = reach_of(ledger, task, [report], ())
+    standing = {key for key in reach.reports[report.key] if reach.knows(key)}
+    return Registration(
+        key=report.key,
+        provenance=REPORT,
+        acquired=report.acquired,
+        fresh_until=None,
+        partial=None,
+        tables=[],
+        cites=list(reach.routes([report.key])),
+        dead_tags=[key for key in tagged_keys(report.content) if key not in standing],
+    )
 
 
 def _observed(text: str, now: datetime) -> datetime:

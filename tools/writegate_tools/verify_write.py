@@ -8,9 +8,9 @@ from pydantic import TypeAdapter
 from writegate_policies import Decision, Finding, Verdict, judge
 from writegate_tools import limits
 from writegate_tools.advice import claim_result
-from writegate_tools.claims import split_draft
 from writegate_tools.errors import InvalidInput
 from writegate_tools.examine import Progress, examine, open_inquiries
+from writegate_tools.lineage.footnotes import split_footnoted, with_footnotes
 from writegate_tools.results import ClaimResult, NotAClaim, Receipt, Verification, digest_of
 from writegate_tools.runtime import Runtime
 from writegate_tools.standing import Standing
@@ -19,14 +19,20 @@ _FINDINGS = TypeAdapter(list[Finding])
 
 
 async def verify_write(
-    runtime: Runtime, text: str, surface: str, task: str = "", progress: Progress | None = None
+    runtime: Runtime,
+    text: str,
+    surface: str,
+    task: str = "",
+    progress: Progress | None = None,
+    *,
+    footnotes: bool = False,
 ) -> Verification:
     runtime.require_surface(surface)
     limits.require_within("the draft", text, limits.DRAFT_BYTES)
     if not text.strip("\ufeff \t\r\n"):
         raise InvalidInput("the draft is empty")
-    draft = await run_sync(split_draft, text, surface)
     number = await run_sync(runtime.task, task)
+    draft = await run_sync(split_footnoted, runtime.ledger, number, text, surface)
     standing, inquiries, free = await run_sync(open_inquiries, runtime, draft, surface, number)
     examined, tiers = await examine(inquiries, runtime.reviewer_for(surface), runtime.settings.deadline, progress)
 
@@ -38,7 +44,10 @@ async def verify_write(
             claims = [_unpaid(claim) if claim.verdict is Verdict.GUESS else claim for claim in claims]
         passed = [NotAClaim(start=span.start, end=span.end, reason=span.reason) for span in draft.passed]
         passed += [NotAClaim(start=claim.start, end=claim.end, reason="states no fact") for claim in free]
-        allowed = ruling.decision is Decision.ALLOW
+        allowed, clean_text = ruling.decision is Decision.ALLOW, draft.clean_text
+        if allowed and footnotes:
+            judged = [(entry.inquiry.claim, claim) for entry, claim in zip(examined, claims, strict=True)]
+            clean_text = with_footnotes(runtime.ledger, number, text, judged, standing.sources)
         result = Verification(
             id="",
             decision=ruling.decision,
@@ -49,8 +58,8 @@ async def verify_write(
             claims=claims,
             not_claims=sorted(passed, key=lambda span: span.start),
             tiers=tiers,
-            clean_text=draft.clean_text,
-            receipt=_receipt(draft.clean_text, standing, findings, claims) if allowed else None,
+            clean_text=clean_text,
+            receipt=_receipt(clean_text, standing, findings, claims) if allowed else None,
         )
         policy = standing.policy.model_dump_json()
         return runtime.ledger.add_decision(

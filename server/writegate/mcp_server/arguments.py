@@ -7,6 +7,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter,
 
 from writegate_tools.cite import Request
 from writegate_tools.errors import InvalidInput
+from writegate_tools.register_source import CLASSES, REPORT
 
 _STRINGS = TypeAdapter(list[str])
 _JSON_LIST = re.compile(r'\s*\[\s*(?:"|\]\s*$)')
@@ -32,7 +33,10 @@ class Arguments(BaseModel):
 
 class RegisterSource(Arguments):
     content: str = Field(description="The output or text exactly as you saw it. Never a summary. May be empty.")
-    provenance: str = Field(description="live, reference, recorded or memory.")
+    provenance: str = Field(
+        description="live, reference, recorded or memory; or agent, for a sub-agent's report.",
+        json_schema_extra={"enum": [*map(str, CLASSES), REPORT]},
+    )
     origin: str = Field(
         "", description="The command, URL or tool call that gave it, with its exit status if it failed."
     )
@@ -42,7 +46,7 @@ class RegisterSource(Arguments):
 
 class Cite(Arguments):
     claim: str = Field("", description="One claim, in the words that the draft will use.")
-    sources: Strings = Field([], description="Keys such as d_1. Leave it out to have them found.")
+    sources: Strings = Field([], description="Keys such as d_1 or a_2. Leave it out to have them found.")
     quote: str = Field("", description="Exact words of a source that show the claim. One excerpt to a line.")
     query: str = Field("", description="One SQLite SELECT over a source's table, filtered as the claim is.")
     claims: Strings = Field([], description="Several claims at once, in place of `claim`. They may carry tags.")
@@ -70,6 +74,7 @@ class VerifyWrite(Arguments):
     text: str = Field(description="The whole draft, in Markdown, exactly as it will be written. Tags are optional.")
     surface: str = Field(description="Where it will be written.")
     task: Task = ""
+    footnotes: bool = Field(False, description="Add footnotes to the clean text that show its readers the sources.")
 
 
 A = TypeVar("A", bound=Arguments)
@@ -112,5 +117,5 @@ def flat_schema(model: type[BaseModel], choices: dict[str, list[str]] | None = N
 
     flat = inlined(schema)
     for name, values in (choices or {}).items():
-        flat["properties"][name]["enum"] = values
+        flat["properties"][name].setdefault("enum", values)
     return flat

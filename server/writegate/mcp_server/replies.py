@@ -13,6 +13,8 @@ _HEADLINES = {
 
 
 def registration_text(result: Registration) -> str:
+    if result.provenance == "agent":
+        return _report_text(result)
     fresh = f", fresh until {result.fresh_until:%Y-%m-%d %H:%M:%S} UTC" if result.fresh_until else ""
     lines = [f"{result.key}: {result.provenance}, {result.acquired}{fresh}. Tag: [REF|{result.key}]"]
     if result.partial:
@@ -24,8 +26,23 @@ def registration_text(result: Registration) -> str:
     return "\n".join(lines)
 
 
+def _report_text(result: Registration) -> str:
+    lines = [f"{result.key}: a report. Tag: [REF|{result.key}]"]
+    if result.cites:
+        lines.append(f"Claims that cite it are checked against its sources: {shortened(', '.join(result.cites), 400)}.")
+    else:
+        lines.append("It cites no source, so it supports nothing. A report needs tags such as [REF|d_1].")
+    if result.dead_tags:
+        lines.append(f"These of its tags name no standing source: {shortened(', '.join(result.dead_tags), 400)}.")
+    return "\n".join(lines)
+
+
 def sources_text(evidence: list[Quote]) -> str:
-    return ", ".join(dict.fromkeys(f"{piece.key} ({piece.provenance}, {piece.acquired})" for piece in evidence))
+    def named(piece: Quote) -> str:
+        via = f", via {' then '.join(piece.via)}" if piece.via else ""
+        return f"{piece.key} ({piece.provenance}, {piece.acquired}{via})"
+
+    return ", ".join(dict.fromkeys(map(named, evidence)))
 
 
 def citations_text(result: Citations) -> str:

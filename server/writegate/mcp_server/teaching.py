@@ -15,7 +15,9 @@ claim) and verify again.
 
 How a system is now needs a `live` source, read in the last few minutes; otherwise say when ("as of 14:02 UTC"). What \
 a field or flag means, and a runbook's steps, need a `reference`. Never register text that you made up or summarised. \
-Use one `task` label throughout."""
+Use one `task` label throughout.
+
+A sub-agent registers what it reads and keeps the tags in its report. Register that report unchanged, as `agent`."""
 
 REGISTER_SOURCE = """\
 Keep something that you saw, so that claims can rest on it. Returns its key (d_N), and its tables for cite's `query`.
@@ -24,7 +26,9 @@ Pass the output exactly, with the command or URL as `origin`. An empty result is
 - live: read from a real system moments ago (goes stale after a few minutes)
 - reference: maintained docs, code, a schema, --help
 - recorded: read earlier in this task, or said by the user
-- memory: recalled and not checked again (too weak to write from)"""
+- memory: recalled and not checked again (too weak to write from)
+- agent: a sub-agent's report, with its tags (key a_N). Claims that cite it are checked against the sources that its \
+tags name, never against its own words"""
 
 CITE = """\
 Check a claim against the sources and get it back with its tag, or prove a claim that verify_write left `unverified`. \

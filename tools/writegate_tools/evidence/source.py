@@ -1,5 +1,6 @@
 """A registered source, and a pointer into one."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -11,6 +12,12 @@ from writegate_tools.language.moments import Moment, find_moments, moment_at
 from writegate_tools.language.words import phrases
 
 _PEOPLE = phrases("user, user's, customer said, human, requester")
+_REMARK = re.compile(r"\s(?:#|\((?:run|fetched|at|as of|re-?run|again|exit)\b).*$")
+
+
+def command_in(origin: str) -> str:
+    """What was asked, without a remark on when or how it went."""
+    return " ".join(_REMARK.sub("", origin[:2000]).split())
 
 
 @dataclass(frozen=True)
@@ -42,6 +49,10 @@ class Source:
         stated = find_moments(self.origin)
         dated = any(moment.clock is not None for moment in stated) or self.document.states_a_time
         return stated if dated else [*stated, moment_at(self.observed_at)]
+
+    @cached_property
+    def command(self) -> str:
+        return command_in(self.origin)
 
     @property
     def is_report(self) -> bool:

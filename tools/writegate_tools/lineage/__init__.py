@@ -6,17 +6,20 @@ from writegate_tools.lineage.graph import Edge, Graph, Node, NodeKind
 from writegate_tools.lineage.paths import Attribution, AttributionPath, attribution, attributions
 from writegate_tools.lineage.recording import Run
 from writegate_tools.lineage.reliance import Impact, Reliance, impact
+from writegate_tools.lineage.replaying import Change, Replay, replay
 from writegate_tools.lineage.retraction import Retraction, retract, retractions
 
 __all__ = [
     "Attribution",
     "AttributionPath",
+    "Change",
     "Edge",
     "Graph",
     "Impact",
     "Node",
     "NodeKind",
     "Reliance",
+    "Replay",
     "Retraction",
     "Run",
     "attribution",
@@ -26,6 +29,7 @@ __all__ = [
     "impact",
     "open_in_browser",
     "render",
+    "replay",
     "retract",
     "retractions",
     "view_script",

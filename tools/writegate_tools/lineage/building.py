@@ -16,13 +16,13 @@ from writegate_tools.ledger import Ledger
 from writegate_tools.ledger.keys import number_in, source_key
 from writegate_tools.ledger.writes import override_of, writes_after
 from writegate_tools.lineage.graph import Details, Edge, Graph, Node, NodeKind
+from writegate_tools.lineage.outlines import EXCERPT, outline
 from writegate_tools.lineage.reports import cited_by
 from writegate_tools.lineage.retraction import retractions
 from writegate_tools.proofs import Proof
 from writegate_tools.report import shortened
 from writegate_tools.results import ClaimResult
 
-_EXCERPT = 2_000
 _LABEL = 120
 _RELATIONS = {Verdict.SUPPORTED: "supports", Verdict.WEAK: "too weak for", Verdict.CONTRADICTED: "contradicts"}
 _UNDATED = datetime.max.replace(tzinfo=UTC)
@@ -62,6 +62,7 @@ class _Builder:
         self.captured: list[Source] = []
         self.proofs = cache(self._proofs_of)
         self.labels = cache(self._label_of)
+        self.task_of = cache(lambda key: source.task if (source := outline(ledger, key)) else None)
 
     def graph(self, title: str, keys: Iterable[str]) -> Graph:
         loaders = {"d": self._source, "a": self._source, "s": self._step, "p": self._proof, "v": self._decision}
@@ -99,18 +100,19 @@ class _Builder:
             self._edge(earlier, key, relation)
 
     def _source(self, key: str) -> None:
-        if not (source := self.ledger.sources([key]).get(key)):
+        if not (source := outline(self.ledger, key)):
             return
         kind, status = (NodeKind.REPORT, "") if source.is_report else (NodeKind.SOURCE, source.provenance.value)
-        origin = shortened(source.origin, _EXCERPT)
+        origin = shortened(source.origin, EXCERPT)
         details: Details = {"origin": origin, "acquired": source.acquired, "task": self.labels(source.task)}
         if retraction := self.retracted.get(key):
             status = "retracted"
             details["retracted"] = f"{retraction.made_at:%Y-%m-%d %H:%M} UTC {retraction.reason}".strip()
-        text = source.content[:_EXCERPT] + "…" * (len(source.content) > _EXCERPT)
-        self._add(key, kind, origin or source.content, status, source.observed_at, text, details)
-        for cited in cited_by(source) if source.is_report else ():
-            self._edge(cited, key, "cited in")
+        details["text"] = "pruned" if source.pruned else ""
+        self._add(key, kind, origin or source.content, status, source.observed_at, source.content, details)
+        for report in self.ledger.sources([key]).values() if source.is_report else ():
+            for cited in cited_by(report):
+                self._edge(cited, key, "cited in")
         if source.acquired == "captured" and not source.is_report:
             self.captured.append(source)
 
@@ -123,7 +125,7 @@ class _Builder:
                 self._add(key, NodeKind.USER_INPUT, source.content, "", node.at, node.text, {})
             else:
                 tool = re.split(r"[\s({]", node.label)[0]
-                self._add(key, NodeKind.TOOL_CALL, tool, "", node.at, shortened(source.origin, _EXCERPT), {})
+                self._add(key, NodeKind.TOOL_CALL, tool, "", node.at, shortened(source.origin, EXCERPT), {})
             self._edge(key, source.key, "kept as" if source.is_said else "returns")
 
     def _step(self, key: str) -> None:
@@ -177,13 +179,15 @@ class _Builder:
                 self._edge(cited, report, "cited in")
             self._edge(piece.route[-1], key, _RELATIONS[claim.verdict])
         as_claim = Claim(claim.text, claim.start, claim.end, claim.text)
-        for proof_key, proof in self.proofs(task).items() if claim.verdict is Verdict.SUPPORTED else ():
+        relayed = (key for piece in claim.grounds if piece.via for key in piece.route)
+        tasks = dict.fromkeys([task, *map(self.task_of, relayed)]) if claim.verdict is Verdict.SUPPORTED else {}
+        for proof_key, proof in (entry for number in tasks for entry in self.proofs(number).items()):
             if proof.is_for(as_claim):
                 self._edge(proof_key, key, "given for")
                 for source in proof.sources or claim.sources:
                     self._edge(source, proof_key, "read by")
 
-    def _proofs_of(self, task: int) -> dict[str, Proof]:
+    def _proofs_of(self, task: int | None) -> dict[str, Proof]:
         with self.ledger.reading() as db:
             rows = db.rows("SELECT id, claim, sources, quote, query FROM proofs WHERE task = ? ORDER BY id", task)
         return {f"p_{n}": Proof(claim, tuple(json.loads(keys)), quote, query) for n, claim, keys, quote, query in rows}

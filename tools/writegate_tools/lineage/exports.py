@@ -1,4 +1,4 @@
-"""A graph as Mermaid, DOT, JSON or one HTML page. Other people's text stays text in each."""
+"""A graph as Mermaid, DOT, JSON, one HTML page or plain text. Other people's text stays text in each."""
 
 import base64
 import hashlib
@@ -13,6 +13,7 @@ from pathlib import Path
 
 from writegate_tools.errors import InvalidInput
 from writegate_tools.lineage.graph import Graph, Node, NodeKind
+from writegate_tools.lineage.paths import attributions
 from writegate_tools.report import shortened
 
 # Mermaid's brackets and Graphviz's shape. Any other kind is a step of a run.
@@ -128,4 +129,15 @@ def _html(graph: Graph) -> str:
 """
 
 
-FORMATS: dict[str, Callable[[Graph], str]] = {"mermaid": _mermaid, "dot": _dot, "json": _json, "html": _html}
+def _text(graph: Graph) -> str:
+    summaries = "\n\n".join(found.summary() for found in attributions(graph)) or "No decision or output yet."
+    return "".join(f"{_printable(line)}\n" for line in summaries.split("\n"))
+
+
+FORMATS: dict[str, Callable[[Graph], str]] = {
+    "mermaid": _mermaid,
+    "dot": _dot,
+    "json": _json,
+    "html": _html,
+    "text": _text,
+}

@@ -126,4 +126,5 @@ def _every(graph: Graph, output: Node, shortest: dict[str, tuple[Node, ...]]) ->
 
 
 def _named(node: Node) -> str:
-    return f"{node.id} ({shortened(node.label, 50)})"
+    verdict = f"{node.status}: " if node.kind in _JUDGED else ""
+    return f"{node.id} ({verdict}{shortened(node.label, 50)})"

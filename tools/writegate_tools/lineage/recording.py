@@ -10,6 +10,7 @@ from writegate_tools.lineage.reports import tagged_keys
 
 STEP_CHARACTERS = 10_000
 """How much of a step's text is kept. Sources and reports are kept whole."""
+_LABEL = 200
 Links = Iterable[tuple[str, str]]
 """The key of a step, source or decision, and its relation to the step."""
 
@@ -40,7 +41,7 @@ class Run:
     def user_input(self, text: str, *, source: str = "") -> str:
         """`source` is the key under which the words were also stored as evidence."""
         before, after = [(self._last, "starts with")], [(source, "kept as")]
-        self._last = self._add(NodeKind.USER_INPUT, text[:200] or "User input", text, before, after)
+        self._last = self._add(NodeKind.USER_INPUT, text or "User input", text, before, after)
         return self._last
 
     def model_request(self, **details: str | int) -> str:
@@ -65,8 +66,10 @@ class Run:
     ) -> str:
         """`source` is the key of the result, or of a sub-agent's report. `decisions` are those on the call's prose."""
         before = [(source or call, "returns"), *((decision, "leads to") for decision in decisions)]
-        step = self._add(NodeKind.TOOL_RESULT, tool, text, before, details={"status": "failed" if failed else ""})
-        self._link([(call, source, "returns"), *((call, decision, "checked by") for decision in decisions)])
+        beside = [(call, source, "returns"), *((call, decision, "checked by") for decision in decisions)]
+        details: Details = {"status": "failed" if failed else ""}
+        # A second copy of a source's text would outlive its pruning.
+        step = self._add(NodeKind.TOOL_RESULT, tool, "" if source else text, before, (), details, beside)
         self._results.append(step)
         return step
 
@@ -93,22 +96,21 @@ class Run:
         before: Links = (),
         after: Links = (),
         details: Details | None = None,
+        beside: Iterable[tuple[str, str, str]] = (),
     ) -> str:
         given = {name: value for name, value in ((details or {}) | self._details).items() if value != ""}
-        row = {"kind": kind.value, "label": _storable(label), "details": json.dumps(given), "text": _storable(text)}
+        row = {"label": self._kept(label)[:_LABEL], "text": self._kept(text), "details": json.dumps(given)}
         with self._ledger.writing() as db:
-            step = f"s_{db.insert('steps', task=self._task, made_at=self._clock().isoformat(), **row)}"
-        self._link([*((key, step, how) for key, how in before), *((step, key, how) for key, how in after)])
-        return step
-
-    def _link(self, links: Iterable[tuple[str, str, str]]) -> None:
-        with self._ledger.writing() as db:
+            number = db.insert("steps", task=self._task, made_at=self._clock().isoformat(), kind=kind.value, **row)
+            step = f"s_{number}"
+            links = [*((key, step, how) for key, how in before), *((step, key, how) for key, how in after), *beside]
             for earlier, later, relation in links:
                 if earlier and later:
                     db.insert("links", earlier=earlier, later=later, relation=relation)
+        return step
 
-
-def _storable(text: str) -> str:
-    """Recording must not end a run over a byte that a database refuses."""
-    kept = text if len(text) <= STEP_CHARACTERS else text[: STEP_CHARACTERS - 1] + "…"
-    return kept.encode(errors="replace").decode().replace("\0", "\ufffd")
+    def _kept(self, text: str) -> str:
+        """Masked before it is cut, since half a secret is not recognised. No odd byte may end the run."""
+        storable = text[: 2 * STEP_CHARACTERS].encode(errors="replace").decode().replace("\0", "\ufffd")
+        masked = self._ledger.masked(storable)
+        return masked if len(masked) <= STEP_CHARACTERS else masked[: STEP_CHARACTERS - 1] + "…"

@@ -7,7 +7,8 @@ from writegate_policies import Decision, Verdict
 from writegate_tools.ledger import Ledger, LoggedDecision
 from writegate_tools.ledger.keys import number_in
 from writegate_tools.ledger.writes import Write, override_of, writes_after
-from writegate_tools.lineage.retraction import Retraction, require_source, retractions
+from writegate_tools.lineage.outlines import require_source
+from writegate_tools.lineage.retraction import Retraction, retractions
 
 _ALL = 2**62
 

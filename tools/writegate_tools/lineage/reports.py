@@ -2,19 +2,23 @@
 
 - A report's own text is never evidence. It stands for the sources that its tags lead to, however deep.
 - A report can cite only what was stored before it, so it cannot go in a circle or claim a key in advance.
-- A source that a report leads to counts as the citing task's own, and so ages by the clock alone.
+- A source that a report leads to counts as the citing task's own, and so ages by the clock.
+- What the reporting agents knew counts too: their later readings of the same thing, their edits and their proofs.
 - A retracted source supports nothing, and a retracted report leads nowhere.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from writegate_policies import Provenance
 from writegate_tools.claims.tags import find_tags
 from writegate_tools.evidence import Source
+from writegate_tools.evidence.source import command_in
 from writegate_tools.ledger import Ledger
 from writegate_tools.ledger.keys import number_in, source_key
 from writegate_tools.lineage.retraction import Retraction, retractions
+from writegate_tools.proofs import Proof
 
 Via = tuple[str, ...]
 """The reports between a source and the claim, innermost first."""
@@ -33,15 +37,17 @@ def cited_by(report: Source) -> list[str]:
 class Reach:
     """What the claims of one draft can rest on."""
 
-    sources: Mapping[str, Source] = field(default_factory=dict)
+    sources: Mapping[str, Source]
     """Every original that a claim may use. None is a report, and none is retracted."""
-    reports: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    reports: Mapping[str, Sequence[str]]
     """Each standing report, with the keys that it cites."""
-    held: Sequence[str] = ()
+    held: Sequence[str]
     """The task's own sources and reports, and the pinned references."""
-    retracted: Mapping[str, Retraction] = field(default_factory=dict)
-    repeats: Sequence[Source] = ()
+    retracted: Mapping[str, Retraction]
+    adopted: Mapping[str, Source]
     """What reports led to in other tasks, with those tasks' later readings of the same things."""
+    other_tasks: Sequence[int]
+    """Those in which the reports, and the sources behind them, were stored."""
 
     def knows(self, key: str) -> bool:
         return key in self.sources or key in self.reports
@@ -60,11 +66,34 @@ class Reach:
     def originals(self, keys: Iterable[str]) -> list[Source]:
         return [self.sources[key] for key in self.routes(keys)]
 
+    def via(self, key: str, tags: Sequence[str]) -> Via:
+        """An agent may copy a tag out of a report, and the source has still come through that report."""
+        via = self.routes(tags or self.held).get(key, ())
+        return via or (self._relayed.get(key, ()) if key in self.adopted else ())
 
-def reach_of(ledger: Ledger, task: int, pinned: Sequence[Source], tags: Iterable[str]) -> Reach:
+    def resolved(self, proof: Proof) -> Proof:
+        return replace(proof, sources=tuple(self.routes(proof.sources)) or proof.sources)
+
+    @cached_property
+    def own(self) -> list[Source]:
+        """What an untagged claim is checked against."""
+        return self.originals(self.held)
+
+    @cached_property
+    def seen(self) -> list[Source]:
+        """Every reading that may overrule a cited one."""
+        return list(dict.fromkeys([*self.own, *self.adopted.values()]))
+
+    @cached_property
+    def _relayed(self) -> dict[str, Via]:
+        inner = {key for keys in self.reports.values() for key in keys}
+        return self.routes(key for key in self.reports if key not in inner)
+
+
+def reach_of(ledger: Ledger, task: int, held: Sequence[Source], tags: Iterable[str]) -> Reach:
     retracted = retractions(ledger)
-    held = {source.key: source for source in (*pinned, *ledger.sources_of(task))}
-    found = held | ledger.sources(set(tags) - held.keys())
+    own = {source.key: source for source in held}
+    found = own | ledger.sources(sorted(set(tags) - own.keys()))
     reports: dict[str, list[str]] = {}
     waiting = list(found.values())
     for source in waiting:
@@ -74,26 +103,35 @@ def reach_of(ledger: Ledger, task: int, pinned: Sequence[Source], tags: Iterable
             found |= further
             waiting += further.values()
     standing = {key: source for key, source in found.items() if not source.is_report and key not in retracted}
-    relayed = {key: standing[key] for keys in reports.values() for key in keys if key in standing}
-    foreign = {key: source for key, source in relayed.items() if source.task not in (task, None)}
-    foreign |= ledger.sources(key for key in _read_again(ledger, foreign.values()) if key not in retracted)
-    adopted = {key: replace(source, task=task) for key, source in foreign.items()}
+    relayed = [standing[key] for keys in reports.values() for key in keys if key in standing]
+    involved = {source.task for source in (*relayed, *(found[key] for key in reports))}
+    others = sorted(number for number in involved if number is not None and number != task)
+    adopted = {
+        source.key: replace(source, task=task)
+        for source in (*relayed, *_read_again(ledger, relayed, others))
+        if source.task in others and source.key not in retracted
+    }
     # A reference that is no longer pinned, or was since edited, is not a source of truth any more.
     unpinned = {
         key: replace(source, provenance=Provenance.MEMORY)
         for key, source in standing.items()
-        if source.task is None and key not in held
+        if source.task is None and key not in own
     }
-    return Reach(standing | adopted | unpinned, reports, list(held), retracted, list(adopted.values()))
+    return Reach(standing | adopted | unpinned, reports, list(own), retracted, adopted, others)
 
 
-def _read_again(ledger: Ledger, sources: Iterable[Source]) -> list[str]:
+def _read_again(ledger: Ledger, relayed: Iterable[Source], tasks: Iterable[int]) -> list[Source]:
     """A sub-agent that read a thing twice must not get the older reading through by citing only that."""
-    later = "SELECT id FROM sources WHERE task = ? AND origin = ? AND id > ? AND is_report = 0"
+    newest_first = sorted(relayed, key=lambda source: source.observed_at, reverse=True)
+    first_read = {source.command: source.observed_at for source in newest_first if source.is_reading and source.command}
     with ledger.reading() as db:
-        return [
+        keys = [
             source_key(number, is_report=False)
-            for source in sources
-            if source.is_reading and source.origin
-            for (number,) in db.rows(later, source.task, source.origin, number_in(source.key, "d"))
+            for task in tasks
+            for number, origin in db.rows(
+                "SELECT id, substr(origin, 1, 2000) FROM sources WHERE task = ? AND is_report = 0 ORDER BY id", task
+            )
+            if command_in(origin) in first_read
         ]
+    repeats = ledger.sources(keys).values()
+    return [source for source in repeats if source.is_reading and source.observed_at >= first_read[source.command]]

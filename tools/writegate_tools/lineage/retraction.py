@@ -5,11 +5,9 @@ from datetime import datetime
 
 from writegate_tools import limits
 from writegate_tools.errors import InvalidInput
-from writegate_tools.evidence import Source
 from writegate_tools.ledger import Ledger
 from writegate_tools.ledger.keys import number_in, source_key
-
-REASON_BYTES = 1_000
+from writegate_tools.lineage.outlines import require_source
 
 
 @dataclass(frozen=True)
@@ -18,18 +16,12 @@ class Retraction:
     reason: str
 
 
-def require_source(ledger: Ledger, key: str) -> Source:
-    if not (source := ledger.sources([key]).get(key)):
-        raise InvalidInput(f"no source `{key[:80]}`; a key looks like d_12 or a_3")
-    return source
-
-
 def retract(ledger: Ledger, key: str, reason: str, now: datetime) -> Retraction:
     """From now on the source supports nothing, in any task. If it was already retracted, that retraction stands."""
-    limits.require_within("the reason", reason, REASON_BYTES)
+    limits.require_within("the reason", reason, limits.REASON_BYTES)
     if require_source(ledger, key).task is None and ledger.owner is not None:
         raise InvalidInput(f"{key} is pinned for everyone, so only the operator can retract it")
-    number = number_in(key, "da")
+    number, reason = number_in(key, "da"), ledger.masked(reason)
     with ledger.writing() as db:
         if not db.rows("SELECT id FROM retractions WHERE source = ?", number):
             db.insert("retractions", source=number, made_at=now.isoformat(), reason=reason)

@@ -12,9 +12,9 @@ TABLES = (
     """CREATE TABLE links (
         id INTEGER PRIMARY KEY AUTOINCREMENT, earlier TEXT NOT NULL, later TEXT NOT NULL, relation TEXT NOT NULL)""",
     "CREATE INDEX links_by_later ON links (later)",
-    # `note` and `anchor` are digests: of the footnote, and of the words that its mark follows.
+    # `digest` is of a footnote and the words that its mark follows.
     """CREATE TABLE footnotes (
-        id INTEGER PRIMARY KEY AUTOINCREMENT, task INTEGER NOT NULL REFERENCES tasks, note TEXT NOT NULL,
-        anchor TEXT NOT NULL, anchor_length INTEGER NOT NULL, route TEXT NOT NULL, tags TEXT NOT NULL)""",
-    "CREATE INDEX footnotes_by_note ON footnotes (note)",
+        id INTEGER PRIMARY KEY AUTOINCREMENT, task INTEGER NOT NULL REFERENCES tasks, digest TEXT NOT NULL,
+        route TEXT NOT NULL, tags TEXT NOT NULL)""",
+    "CREATE INDEX footnotes_by_digest ON footnotes (digest)",
 )
