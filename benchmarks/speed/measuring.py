@@ -1,0 +1,43 @@
+"""What the benchmarks share."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+BASELINES = Path(__file__).with_name("baselines.py")
+
+
+@dataclass(frozen=True)
+class Row:
+    work: str
+    measured: float
+    baseline: float
+    most: float
+    """The target, as the highest ratio to the baseline."""
+    unit: str = "ms"
+
+    def __str__(self) -> str:
+        ratio = self.measured / self.baseline
+        figures = " | ".join(f"{figure:,.1f} {self.unit}" for figure in (self.measured, self.baseline))
+        return f"| {self.work} | {figures} | {ratio:.2f} | {self.most:g}, {'met' if ratio <= self.most else 'missed'} |"
+
+
+def milliseconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return 1000 * (time.perf_counter() - start)
+
+
+def baseline_command(environment: str, *arguments: str) -> list[str]:
+    return [str(ROOT / ".venv-baselines" / environment / "bin" / "python"), str(BASELINES), *arguments]
+
+
+def job_list(records: int, batch: int = 0) -> str:
+    """A table like a scheduler's, in which each name occurs once."""
+    rows = (
+        f"export-{batch}-{n:<6} {('Running', 'Pending', 'Failed')[n % 3]:<9} {n % 17:<8} worker-{n % 23}"
+        for n in range(records)
+    )
+    return "\n".join([f"{'NAME':<{14 + len(str(batch))}} STATUS    RETRIES  NODE", *rows])
