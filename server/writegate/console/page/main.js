@@ -1,0 +1,102 @@
+// The frame of the page: the token, the keys, the theme, and keeping up with the ledger.
+import { ask, go, place, query, Refusal } from "./api.js";
+import { refreshDecision, showDecision, stepThroughClaims } from "./decision.js";
+import { byId, fill, h, icon, notice, openDialog, toast, withCode } from "./dom.js";
+import { lookForNews, offerSurfaces, showList, stepThroughList } from "./list.js";
+import { counted } from "./words.js";
+
+const LOOK_EVERY_MS = 1500;
+const root = document.documentElement;
+const press = (key) => document.querySelector(`[data-key="${key}"]`)?.click();
+const KEYS = {
+  j: ["Next decision", () => stepThroughList(1)],
+  k: ["Previous decision", () => stepThroughList(-1)],
+  n: ["Next claim", () => stepThroughClaims(1)],
+  p: ["Previous claim", () => stepThroughClaims(-1)],
+  "/": ["Search", () => byId("filters").elements.q.select()],
+  a: ["Approve", press],
+  m: ["Mark wrong", press],
+  g: ["Expand the graph", press],
+  "?": ["Show these keys", showKeys],
+};
+
+function showKeys() {
+  openDialog("keys", "Keyboard shortcuts", h("dl", Object.entries(KEYS).map(([key, [what]]) => [h("dt", h("kbd", key)), h("dd", what)])));
+}
+
+function onKey(event) {
+  const typing = event.composedPath()[0].matches("input:not([type=radio]), textarea, select");
+  if (typing || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog") || !KEYS[event.key]) return;
+  event.preventDefault();
+  KEYS[event.key][1](event.key);
+}
+
+function switchTheme() {
+  const wasDark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  localStorage.setItem("theme", (root.dataset.theme = wasDark ? "light" : "dark"));
+}
+
+async function exportMarks() {
+  const { lines, left_out: leftOut } = await ask("cases");
+  if (!lines.length && !leftOut.length) return toast("No decision is marked wrong yet.");
+  if (lines.length) {
+    const href = URL.createObjectURL(new Blob(lines.map((line) => `${line}\n`)));
+    h("a", { href, download: "marks.jsonl" }).click();
+    URL.revokeObjectURL(href);
+  }
+  toast([`Exported ${counted(lines.length, "case")}`, ...leftOut].join("; ") + ".");
+}
+
+function showPulse(tone, words) {
+  if (byId("pulse").textContent !== words) fill(byId("pulse"), words).className = tone;
+}
+
+async function keepUp() {
+  try {
+    if (document.hidden) return;
+    await lookForNews();
+    await refreshDecision();
+    showPulse("allow", "Up to date");
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    showPulse("block", { 0: "Not connected", 401: "Restarted: open the new address" }[error.status] ?? "The ledger cannot be read");
+  } finally {
+    setTimeout(keepUp, LOOK_EVERY_MS);
+  }
+}
+
+function route() {
+  const where = place();
+  root.classList.toggle("reading", Boolean(where.id));
+  showDecision(where);
+  return showList(where);
+}
+
+async function start() {
+  const { token, ...rest } = place();
+  if (token) {
+    localStorage.setItem("token", token);
+    history.replaceState(null, "", `#${query(rest)}`);
+  }
+  addEventListener("hashchange", () => place().token && location.reload());
+  root.dataset.theme = localStorage.getItem("theme") ?? "";
+  for (const element of document.querySelectorAll("[data-icon]")) element.prepend(icon(element.dataset.icon));
+  byId("theme").addEventListener("click", switchTheme);
+  byId("show-keys").addEventListener("click", showKeys);
+  byId("export").addEventListener("click", () => exportMarks().catch((error) => toast(error.message)));
+  const about = await ask("about").catch((error) => error);
+  if (about.status === 401) {
+    const advice = "Open the whole address that `writegate console` printed. Each start has a new token.";
+    return fill(byId("panes"), h("main.locked", notice("person", "This page needs its token", h("p", withCode(advice)))));
+  }
+  fill(byId("ledger"), about.ledger);
+  offerSurfaces(about.surfaces ?? []);
+  addEventListener("hashchange", () => place().token || route());
+  addEventListener("keydown", onKey);
+  await route();
+  const newest = document.querySelector("#lines a");
+  if (newest && !place().id && byId("decision").checkVisibility()) go({ id: newest.dataset.id }, { replace: true });
+  keepUp();
+}
+
+start();
