@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import shlex
 import sys
 import uuid
 from collections.abc import Sequence
@@ -12,6 +11,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from writegate.cli.evidence_files import read_source, source_option
+from writegate.cli.formats import format_option, report
 from writegate.cli.options import json_option, option, with_settings
 from writegate.cli.status import Status
 from writegate.cli.terminal import say, say_json
@@ -24,31 +25,16 @@ if TYPE_CHECKING:
     from writegate_tools.runtime import Runtime, Settings
 
 
-class _SourceList(click.types.StringParamType):
-    def split_envvar_value(self, rv: str) -> Sequence[str]:
-        """Quotes keep a path with spaces whole, and a backslash stays a separator of folders."""
-        try:
-            return shlex.split(rv.replace("\\", "\\\\"))
-        except ValueError as error:
-            raise InvalidInput(f"WRITEGATE_SOURCE cannot be read: {error}") from error
-
-
 @click.command()
 @click.argument("draft", default="-")
 @option("--surface", required=True, metavar="NAME", help="Where the draft is to go, such as ticket or runbook.")
-@option(
-    "--source",
-    "sources",
-    type=_SourceList(),
-    multiple=True,
-    metavar="CLASS:FILE",
-    help="A file of evidence that is live, reference, recorded or memory. Repeat it for each file.",
-)
+@source_option
 @option("--task", metavar="LABEL", help="Also use, and add to, this task's sources. By default the task is a new one.")
 @json_option
+@format_option
 @with_settings
 def check(
-    settings: Settings, draft: str, surface: str, sources: tuple[str, ...], task: str | None, as_json: bool
+    settings: Settings, draft: str, surface: str, sources: tuple[str, ...], task: str | None, as_json: bool, form: str
 ) -> None:
     """Check a draft against its sources.
 
@@ -58,19 +44,25 @@ def check(
     import anyio
 
     from writegate.cli.verdicts import decision_view, origins_in
+    from writegate.code_review.findings import Checked
     from writegate_tools.runtime import Runtime
 
+    if as_json and form != "text":
+        raise click.UsageError("give either --json or --format.")
     # A wrong call is refused before anything is downloaded or stored.
     runtime = Runtime(settings)
     runtime.require_surface(surface)
     task = f"check-{uuid.uuid4().hex[:12]}" if task is None else task
     limits.require_within("`--task`", task, limits.TASK_BYTES)
-    evidence = [_read_source(source) for source in sources]
+    evidence = [read_source(source) for source in sources]
     text = _read_draft(draft)
 
     result = anyio.run(_verify, runtime, text, surface, evidence, task)
     if as_json:
         say_json(result.model_dump(mode="json"))
+    elif form != "text":
+        name, path = ("standard input", "") if draft == "-" else (draft, _from_here(Path(draft)))
+        report([Checked(name, text, result, result.decision == "allow", path=path)], form)
     else:
         say(decision_view(text, result, origins_in(runtime.ledger, result)))
     sys.exit(Status[result.decision.name])
@@ -93,15 +85,10 @@ async def _verify(
     return await verify_write(runtime, text, surface, task)
 
 
-def _read_source(source: str) -> tuple[str, str, str]:
-    from writegate_tools.register_source import CLASSES
-
-    provenance, _, path = source.partition(":")
-    if provenance not in CLASSES or not path:
-        raise InvalidInput(f"`--source {source}` is not CLASS:FILE; the classes are {', '.join(CLASSES)}")
-    content = read_text(Path(path).expanduser(), limits.SOURCE_BYTES)
-    limits.require_within(f"the source `{path}`", content, limits.SOURCE_BYTES)
-    return content, provenance, path
+def _from_here(path: Path) -> str:
+    """An annotation finds its file only by a path from the top of the repository, where a workflow runs."""
+    whole = path.absolute()
+    return (whole.relative_to(Path.cwd()) if whole.is_relative_to(Path.cwd()) else whole).as_posix()
 
 
 def _read_draft(draft: str) -> str:

@@ -3,14 +3,15 @@
 import tempfile
 from collections.abc import AsyncIterator
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Literal
 
 from writegate.cli.waiting import load_reviewer
+from writegate.setup.coverage import Finding, survey
 from writegate_policies import Decision, Kind, Observation, Provenance, Stakes, Verdict, class_at
 from writegate_tools.errors import WritegateError
 from writegate_tools.ledger import Ledger
+from writegate_tools.ledger.location import Location
 from writegate_tools.register_source import CLASSES, register_source
 from writegate_tools.results import Verification
 from writegate_tools.runtime import Runtime, Settings
@@ -38,15 +39,8 @@ _BETTER_REVIEWER = "choose a more capable reviewer with --reviewer, or in the po
 _BETTER_THRESHOLDS = "leave out --thresholds and --model-dir, or fit the thresholds again with `writegate calibrate`"
 
 
-@dataclass(frozen=True)
-class Finding:
-    status: Literal["ok", "note", "FAIL"]
-    message: str
-    repair: str = ""
-
-
-async def diagnose(settings: Settings) -> AsyncIterator[Finding]:
-    yield _ledger(settings.db.expanduser())
+async def diagnose(settings: Settings, hosts: tuple[str, ...]) -> AsyncIterator[Finding]:
+    yield _ledger(settings.db)
     # A scratch ledger holds no remembered review that could answer for a reviewer which has since broken.
     with tempfile.TemporaryDirectory(prefix="writegate-doctor-") as scratch:
         try:
@@ -60,15 +54,17 @@ async def diagnose(settings: Settings) -> AsyncIterator[Finding]:
             yield _policy(runtime)
             for stakes in runtime.policy.stakes:
                 yield await _stakes(runtime, stakes)
+    async for finding in survey(hosts, runtime.policy):
+        yield finding
 
 
-def _ledger(path: Path) -> Finding:
+def _ledger(location: Location) -> Finding:
     try:
-        with closing(Ledger(path)) as ledger:
+        with closing(Ledger(location)) as ledger:
             ledger.decisions(1)
     except WritegateError as error:
         return Finding("FAIL", str(error), "give --db a ledger, or a new file, that you can read and write")
-    return Finding("ok", f"the ledger `{path}` opens")
+    return Finding("ok", f"the ledger `{location}` opens")
 
 
 def _policy(runtime: Runtime) -> Finding:

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from writegate.cli.options import with_settings
+from writegate.cli.options import option, with_settings
 from writegate.cli.terminal import grid, say, text
+from writegate.setup.hosts import HOSTS
 
 if TYPE_CHECKING:
     from writegate_tools.runtime import Settings
@@ -17,12 +18,19 @@ _STYLES = {"ok": "green", "note": "yellow", "FAIL": "bold red"}
 
 
 @click.command()
+@option(
+    "--host",
+    "hosts",
+    type=click.Choice(HOSTS),
+    multiple=True,
+    help="Look for writes that bypass the gate in this host, and not in those that `install` has set up.",
+)
 @with_settings
-def doctor(settings: Settings) -> None:
+def doctor(settings: Settings, hosts: tuple[str, ...]) -> None:
     """Test your set-up on known true and false drafts.
 
     It exits 1, and says what to repair, if the ledger or the policy cannot be used or a reviewer cannot tell the
-    drafts apart. Nothing is added to your ledger.
+    drafts apart. It also names a host's write tools that bypass the gate. Nothing is added to your ledger.
     """
     import anyio
 
@@ -30,7 +38,7 @@ def doctor(settings: Settings) -> None:
 
     async def report() -> bool:
         healthy = True
-        async for finding in diagnose(settings):
+        async for finding in diagnose(settings, hosts):
             rows = grid()
             rows.add_row(text(f"{finding.status:4}", _STYLES[finding.status]), text(finding.message))
             if finding.repair:

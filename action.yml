@@ -1,0 +1,57 @@
+name: Writegate
+description: Check a pull request's description against its diff and test output, and its runbooks against references.
+
+inputs:
+  test-output:
+    description: Files with the output of the tests, one on each line.
+    default: ""
+  policy:
+    description: default, strict, rag or a TOML file, whose `references` are what runbooks and skills are checked against.
+    default: default
+  reviewer:
+    description: local, a pydantic-ai model name, or command:PROGRAM. Give a hosted model's key in the step's `env`.
+    default: local
+  observe:
+    description: If true, report what would be refused as warnings, and pass.
+    default: "false"
+
+# No script below holds an expression: what is substituted into a script runs as code.
+runs:
+  using: composite
+  steps:
+    - id: python
+      uses: actions/setup-python@v6
+      with:
+        python-version: "3.12"
+        update-environment: false
+
+    - if: inputs.reviewer == 'local'
+      uses: actions/cache@v5
+      with:
+        path: ${{ runner.temp }}/writegate-model
+        key: writegate-model-${{ runner.os }}-0.1.0
+
+    - name: Install Writegate from this action's own files
+      shell: bash
+      env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+      run: |
+        "$PYTHON" -I -m venv "$RUNNER_TEMP/writegate"
+        "$RUNNER_TEMP/writegate/bin/pip" install --quiet \
+          --constraint "$GITHUB_ACTION_PATH/constraints.txt" "$GITHUB_ACTION_PATH"
+
+    - name: Check the pull request
+      shell: bash
+      env:
+        TEST_OUTPUT: ${{ inputs.test-output }}
+        WRITEGATE_POLICY: ${{ inputs.policy }}
+        WRITEGATE_REVIEWER: ${{ inputs.reviewer }}
+        WRITEGATE_OBSERVE: ${{ inputs.observe }}
+        XDG_CACHE_HOME: ${{ runner.temp }}/writegate-model
+      run: |
+        options=(--event "$GITHUB_EVENT_PATH" --format github --deadline 300)
+        while IFS= read -r file; do
+          if [ -n "$file" ]; then options+=(--source "live:$file"); fi
+        done <<< "$TEST_OUTPUT"
+        export WRITEGATE_DB="${WRITEGATE_DB:-$RUNNER_TEMP/writegate.db}"
+        "$RUNNER_TEMP/writegate/bin/writegate" pull-request "${options[@]}"
