@@ -20,7 +20,6 @@ from writegate.mcp_server.arguments import flat_schema, parse
 from writegate.mcp_server.caller import for_caller
 from writegate_policies import Policy
 from writegate_tools.errors import WritegateError
-from writegate_tools.register_source import CLASSES
 from writegate_tools.results import Citations, Registration, Verification
 
 if TYPE_CHECKING:
@@ -39,7 +38,7 @@ async def list_tools(runtime: Runtime, _context: Context, _page: Page) -> types.
 
 def _tools(policy: Policy) -> types.ListToolsResult:
     surfaces = {"surface": list(policy.surfaces)}
-    registering = flat_schema(arguments.RegisterSource, {"provenance": list(CLASSES)})
+    registering = flat_schema(arguments.RegisterSource)
     citing, verifying = flat_schema(arguments.Cite, surfaces), flat_schema(arguments.VerifyWrite, surfaces)
     return types.ListToolsResult(
         tools=[
