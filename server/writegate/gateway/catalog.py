@@ -32,7 +32,8 @@ async def fetch(client: Client, kind: Kind, upstream: str) -> list[Any]:
     """Every page of one list."""
     if getattr(client.server_capabilities, kind.replace("resource_templates", "resources")) is None:
         return []
-    items, cursor = [], None
+    items: list[Any] = []
+    cursor = None
     for _ in range(PAGES):
         try:
             page = await getattr(client, f"list_{kind}")(cursor=cursor)

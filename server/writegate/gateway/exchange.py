@@ -7,7 +7,7 @@ waits in the background under a random `requestState` that is good once, for the
 
 import math
 import secrets
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -48,6 +48,8 @@ class Exchange:
         self.context, self.owner = context, owner
         self.meta: Any = {k: v for k, v in (context.meta or {}).items() if not k.startswith(_PROTOCOL_META)} or None
         """The request's `_meta`, without what belongs to the host's own connection."""
+        self.questioned = False
+        """Whether the upstream has asked anything during this request."""
         self._furthest = 0.0
 
     def can_answer(self, question: Question) -> bool:
@@ -74,7 +76,7 @@ class Exchange:
         related = ServerMessageMetadata(related_request_id=self.context.request_id)
         return await self.context.session.send_request(question, expected, metadata=related)
 
-    def stage(self) -> Callable[..., Awaitable[None]]:
+    def stage(self) -> Callable[..., Coroutine[Any, Any, None]]:
         """Reports progress on from where the last stage ended, since a request's progress may only rise."""
         start = self._furthest
 

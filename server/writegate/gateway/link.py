@@ -1,7 +1,7 @@
 """One connection to an upstream, with the questions and notices that come back over it."""
 
 import logging
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from importlib.metadata import version
@@ -11,6 +11,7 @@ import anyio
 from anyio.abc import TaskGroup
 from mcp import Client, MCPError, types
 from mcp.client.oauth import OAuthError
+from mcp.client.session import MessageHandlerFnT
 from mcp.client.subscriptions import SubscriptionLost
 from mcp.types.version import MODERN_PROTOCOL_VERSIONS
 
@@ -30,7 +31,7 @@ class Link:
         launch: Launch,
         mode: str,
         host: types.ClientCapabilities,
-        on_notice: Callable[[Any], Awaitable[None]],
+        on_notice: MessageHandlerFnT,
         tasks: TaskGroup,
     ) -> None:
         self.ended = anyio.Event()
@@ -80,6 +81,7 @@ class Link:
         candidates = [exchange] if (exchange := _serving.get()) in self._calls and exchange else self._calls
         if len({candidate.owner for candidate in candidates}) != 1:
             return types.ErrorData(code=types.INVALID_REQUEST, message="Writegate cannot tell which caller to ask")
+        candidates[-1].questioned = True
         try:
             return await candidates[-1].ask(question)
         except MCPError as error:

@@ -13,7 +13,7 @@ from mcp import MCPError, types
 from mcp.server import NotificationOptions, Server
 from mcp.server.context import CallNext, HandlerResult
 from mcp.server.models import InitializationOptions
-from platformdirs import user_cache_path
+from platformdirs import user_state_path
 
 from writegate.gateway.config import NESTED, Entry, read_entries
 from writegate.gateway.exchange import ANY_HOST, Exchanges, task_of
@@ -49,7 +49,7 @@ async def open_gateway(runtime: Runtime, file: Path, observe: bool = False) -> A
 class _Gateway(Server[Any]):
     def __init__(self, runtime: Runtime, entries: list[Entry], observe: bool, tasks: TaskGroup) -> None:
         self._runtime, self._observe = runtime, observe
-        memory = user_cache_path("writegate") / "upstreams"
+        memory = user_state_path("writegate") / "upstreams"
         members = [Upstream(entry, memory, lambda *heard: self._notices.relay(*heard)) for entry in entries]
         self._upstreams, self._exchanges = Upstreams(members, tasks), Exchanges(tasks)
         self._notices: Notices = Notices(self._upstreams)
@@ -78,12 +78,12 @@ class _Gateway(Server[Any]):
     def create_initialization_options(self, *_arguments: Any, **_options: Any) -> InitializationOptions:
         return super().create_initialization_options(NotificationOptions(True, True, True))
 
-    async def _around(self, context: Context, call_next: CallNext) -> HandlerResult:
+    async def _around(self, ctx: Context, call_next: CallNext) -> HandlerResult:
         # A server offers some tools only to a host that can answer questions. Over HTTP any kind of host may come.
-        if host := (ANY_HOST if context.request is not None else context.session.client_capabilities):
+        if host := (ANY_HOST if ctx.request is not None else ctx.session.client_capabilities):
             self._upstreams.start(host)
         try:
-            return await call_next(context)
+            return await call_next(ctx)
         except WritegateError as error:
             raise MCPError(types.INTERNAL_ERROR, str(error)) from error
 

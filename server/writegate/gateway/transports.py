@@ -6,10 +6,11 @@ from typing import Any, Self
 
 import httpx2
 from mcp import StdioServerParameters
-from mcp.client.oauth import BrowserAuth, FileOAuthStore
+from mcp.client.oauth import BrowserAuth, FileOAuthStore, OAuthError
 from mcp.client.sse import sse_client
 from mcp.client.stdio import stdio_client
 from mcp.client.streamable_http import streamable_http_client
+from mcp.shared.exceptions import SessionNotFoundError
 from platformdirs import user_data_path
 
 from writegate.gateway.config import Launch
@@ -26,7 +27,7 @@ async def open_streams(
     async def note_status(response: httpx2.Response) -> None:
         on_status(response.status_code)
 
-    def http_client(**_defaults: Any) -> httpx2.AsyncClient:
+    def http_client(*_defaults: Any, **_named: Any) -> httpx2.AsyncClient:
         return httpx2.AsyncClient(
             headers=launch.headers, timeout=_TIMEOUT, auth=_sign_in(launch), event_hooks={"response": [note_status]}
         )
@@ -53,6 +54,15 @@ def _sign_in(launch: Launch) -> httpx2.Auth | None:
     if "authorization" in map(str.lower, launch.headers):
         return None
     return BrowserAuth("Writegate", store=FileOAuthStore(user_data_path("writegate") / "oauth", encryption_key=None))
+
+
+def never_taken(error: Exception) -> bool:
+    """Whether it is certain that the server did not take the request."""
+    cause = error.__cause__
+    if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout):
+        # A GET is the SDK's attempt to resume the answer to a request that did arrive.
+        return cause.request.method == "POST"
+    return isinstance(error, SessionNotFoundError | OAuthError) or isinstance(cause, OAuthError)
 
 
 def first_cause(error: BaseException) -> BaseException:

@@ -9,17 +9,15 @@ from pathlib import Path
 from typing import Any
 
 import anyio
-import httpx2
 from mcp import Client, MCPError, types
 from mcp.client.oauth import AuthorizationFailedError, OAuthError
-from mcp.shared.exceptions import SessionNotFoundError
 from mcp.shared.subscriptions import ResourceUpdated, ServerEvent, event_from_wire
 
 from writegate.gateway.catalog import KINDS_CHANGED, Catalog, Kind, fetch, recall, remember
 from writegate.gateway.config import Entry, Launch
 from writegate.gateway.exchange import Exchange
 from writegate.gateway.link import Link
-from writegate.gateway.transports import described, first_cause
+from writegate.gateway.transports import described, first_cause, never_taken
 from writegate_tools.errors import InvalidInput, WritegateError
 
 CALL_WAIT_SECONDS = 20
@@ -88,13 +86,11 @@ class Upstream:
             self._report(str(error))
             return error
         # Some older servers exit when they are asked for 2026-07-28, so they get a second start without that.
-        for mode in ("auto", "legacy") if launch.command else ("legacy",) if launch.is_sse else ("auto",):
-            failure, status = await self._connect(launch, mode, host)
-            if failure is None:
-                return None
-            if not isinstance(failure, MCPError):
-                break
-        self._report(described(failure) + (f" (HTTP {status})" if status >= 400 else ""))
+        failure, status = await self._connect(launch, "legacy" if launch.is_sse else "auto", host)
+        if launch.command and isinstance(failure, MCPError):
+            failure, status = await self._connect(launch, "legacy", host)
+        if failure:
+            self._report(described(failure) + (f" (HTTP {status})" if status >= 400 else ""))
         return failure
 
     async def _connect(
@@ -139,11 +135,9 @@ class Upstream:
         try:
             with link.serving(exchange):
                 yield link.client
-        except OAuthError as error:
-            raise NotSent(f"the upstream server `{self.name}` needs a new sign-in: {described(error)}") from error
-        except MCPError as error:
-            unconnected = isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout)
-            if not unconnected and not isinstance(error, SessionNotFoundError):
+        except (MCPError, OAuthError) as error:
+            # A server that has asked a question is already at work on the call.
+            if exchange.questioned or not never_taken(error):
                 raise
             self.link = None if self.link is link else self.link
             link.ended.set()
@@ -171,7 +165,7 @@ class Upstream:
             items = await fetch(client, kind, self.name)
             if kind == "tools":
                 items = [tool for tool in items if self._launch.offers(tool.name)]
-            changed = items != getattr(self.catalog, kind)
+            changed: bool = items != getattr(self.catalog, kind)
             if changed:
                 self.catalog = self.catalog.model_copy(update={kind: items})
             if self._memory and kind in ("tools", "prompts") and (changed or not self.link):
