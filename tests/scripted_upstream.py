@@ -1,6 +1,6 @@
 """A small MCP server that misbehaves on request, and notes each call that reaches it in a journal.
 
-Usage: scripted_upstream.py JOURNAL [--handshake-only] [--http SOCKET_DESCRIPTOR [--token TOKEN]]
+Usage: scripted_upstream.py JOURNAL [--handshake-only] [--http SOCKET_DESCRIPTOR [--token TOKEN | --oauth]]
 """
 
 import argparse
@@ -17,13 +17,15 @@ from mcp.server.sse import SseServerTransport
 from mcp.server.stdio import stdio_server
 from mcp.server.streamable_http import EventStore
 from mcp.server.subscriptions import InMemorySubscriptionBus, ListenHandler, ResourceUpdated, ToolsListChanged
-from starlette.responses import Response
+from starlette.requests import Request
+from starlette.responses import JSONResponse, RedirectResponse, Response
 
 parser = argparse.ArgumentParser()
 parser.add_argument("journal", type=Path)
 parser.add_argument("--handshake-only", action="store_true")
 parser.add_argument("--http", type=int)
 parser.add_argument("--token")
+parser.add_argument("--oauth", action="store_true")
 options = parser.parse_args()
 
 NAME, PAGE = options.journal.stem, 3
@@ -138,12 +140,35 @@ streamable = server.streamable_http_app(event_store=Numbering(), retry_interval=
 events = SseServerTransport("/messages")
 
 
+async def sign_in(request):
+    """An authorization server that agrees to everything, and honours only its newest token."""
+    base, query = str(request.base_url).rstrip("/"), request.query_params
+    if "oauth-protected-resource" in request.url.path:
+        return JSONResponse({"resource": f"{base}/mcp", "authorization_servers": [base]})
+    match request.url.path:
+        case "/.well-known/oauth-authorization-server":
+            ends = {f"{name}_endpoint": f"{base}/{name}" for name in ("authorization", "token", "registration")}
+            able = {"response_types_supported": ["code"], "code_challenge_methods_supported": ["S256"]}
+            return JSONResponse({"issuer": base, **ends, **able})
+        case "/registration":
+            return JSONResponse({**await request.json(), "client_id": "gateway"}, 201)
+        case "/authorization":
+            return RedirectResponse(f"{query['redirect_uri']}?code=c&state={query['state']}")
+        case "/token":
+            note(grant=(await request.form())["grant_type"])
+            options.token = os.urandom(8).hex()
+            return JSONResponse({"access_token": options.token, "token_type": "Bearer", "refresh_token": "r"})
+    return Response(status_code=404)
+
+
 async def over_http(scope, receive, send):
     headers = dict(scope.get("headers", []))
     if scope["type"] != "http":
         await streamable(scope, receive, send)
-    elif options.token and headers.get(b"authorization") != f"Bearer {options.token}".encode():
-        await Response(status_code=401)(scope, receive, send)
+    elif options.oauth and scope["path"] != "/mcp":
+        await (await sign_in(Request(scope, receive)))(scope, receive, send)
+    elif (options.token or options.oauth) and headers.get(b"authorization") != f"Bearer {options.token}".encode():
+        await Response(status_code=401, headers={"WWW-Authenticate": "Bearer"})(scope, receive, send)
     elif options.handshake_only and headers.get(b"mcp-protocol-version") == b"2026-07-28":
         await Response(status_code=400)(scope, receive, send)
     elif scope["path"] == "/sse":

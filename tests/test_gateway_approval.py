@@ -98,12 +98,12 @@ async def test_an_answer_is_good_for_its_own_request_once(host):
 
     asked = await send(DOUBTFUL)
     answer = {"request_state": asked.request_state, "input_responses": dict.fromkeys(asked.input_requests, YES)}
-    assert isinstance(await send(DOUBTFUL, input_responses=answer["input_responses"]), types.InputRequiredResult)
     with pytest.raises(MCPError, match="requestState"):
         await send("Another text was put here.", **answer)
     assert not (await send(DOUBTFUL, **answer)).is_error
     with pytest.raises(MCPError, match="requestState"):
         await send(DOUBTFUL, **answer)
+    assert isinstance(await send(DOUBTFUL, input_responses=answer["input_responses"]), types.InputRequiredResult)
     assert posted(host) == [DOUBTFUL]
 
 
@@ -112,7 +112,7 @@ async def test_a_host_that_cannot_ask_is_sent_to_the_command_line(tmp_path):
     async with gateway(tmp_path, servers, "2025-11-25", policy=ASKING, answers=False) as host:
         await host.up("board")
         refusal = text_of(await (await informed(host)).call("post", text=DOUBTFUL))
-        decision = re.search(r"`writegate approve (v_\d+)`", refusal)[1]
+        decision = re.search(r"`writegate approve (v_\d+)", refusal)[1]
         approve = [sys.executable, "-m", "writegate", "approve", decision, "--db", tmp_path / "ledger.db"]
         subprocess.run(approve, input="y\n", text=True, check=True, capture_output=True)
         assert not (await host.call("post", text=DOUBTFUL)).is_error

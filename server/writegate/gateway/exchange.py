@@ -18,29 +18,20 @@ from mcp import MCPError, types
 from mcp.shared.message import ServerMessageMetadata
 from mcp.types.version import MODERN_PROTOCOL_VERSIONS
 
+from writegate.gateway.conversation import TASK_IN_META
 from writegate.mcp_server.server import Context
-from writegate_tools import limits
 
 ANSWER_SECONDS = 600
 R = TypeVar("R", bound=types.Result)
 Question = types.ElicitRequest | types.CreateMessageRequest
 Resumable = types.CallToolRequestParams | types.GetPromptRequestParams | types.ReadResourceRequestParams
 ANY_HOST = types.ClientCapabilities.model_validate({"elicitation": {"form": {}, "url": {}}, "sampling": {}})
-TASK_IN_META = "writegate/task"
 _KEY = "answer"
 _PROTOCOL_META = ("progress_token", "progressToken", "io.modelcontextprotocol/", TASK_IN_META)
 
 
 def is_modern(context: Context) -> bool:
     return context.protocol_version in MODERN_PROTOCOL_VERSIONS
-
-
-def task_of(context: Context) -> str:
-    """An upstream's tool has no `task` argument, so a host that keeps its conversations apart says so in `_meta`."""
-    label = dict(context.meta or {}).get(TASK_IN_META, "")
-    if not isinstance(label, str) or len(label.encode(errors="replace")) > limits.TASK_BYTES:
-        raise MCPError(types.INVALID_PARAMS, f"`{TASK_IN_META}` must be a string of at most {limits.TASK_BYTES} bytes")
-    return label
 
 
 class Exchange:

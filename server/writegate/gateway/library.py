@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from mcp import MCPError, types
 
-from writegate.gateway.exchange import Exchange, Exchanges, task_of
+from writegate.gateway.conversation import task_in_meta
+from writegate.gateway.exchange import Exchange, Exchanges
 from writegate.gateway.output import output_text, passed_on, source_meta
 from writegate.gateway.upstream import NotSent, Upstream
 from writegate.gateway.upstreams import OWN_PROMPT, STATUS_URI, Upstreams
@@ -53,7 +54,7 @@ class Library:
             return types.ReadResourceResult(contents=[contents])
         if _is_ours(asked.uri):
             return await own.read_resource(self.runtime, context, asked)
-        guard, task = Guard(for_caller(self.runtime, context)), task_of(context)
+        guard, task = Guard(for_caller(self.runtime, context)), task_in_meta(context)
 
         async def read_from(upstream: Upstream, uri: str, exchange: Exchange) -> types.ReadResourceResult:
             async with upstream.connected(exchange) as client:

@@ -1,17 +1,16 @@
 """Telling the hosts what the upstreams announce.
 
 Under 2026-07-28 a host opens a stream for what it wants to hear. Under the handshake revisions it hears of every list
-that changes, and subscribes to resources one by one.
+that changes, and subscribes to resources one by one. That takes a session, which only the one host on stdio has.
 """
 
 from collections.abc import Iterable
-from contextlib import AsyncExitStack
-from dataclasses import dataclass, field
+from contextlib import AsyncExitStack, suppress
 from typing import get_args
 
 import anyio
 from anyio.streams.memory import MemoryObjectSendStream
-from mcp import types
+from mcp import MCPError, types
 from mcp.server.subscriptions import InMemorySubscriptionBus, ListenHandler
 from mcp.shared.subscriptions import ResourceUpdated, ServerEvent, event_to_notification
 
@@ -23,48 +22,42 @@ _LEVELS = get_args(types.LoggingLevel)
 _BACKLOG = 1_000
 
 
-@dataclass
-class _Session:
-    outbox: MemoryObjectSendStream[types.ServerNotification]
-    is_sole_host: bool
-    level: int = 0
-    watched: dict[str, AsyncExitStack] = field(default_factory=dict)
-
-
 class Notices:
     def __init__(self, upstreams: Upstreams) -> None:
         self._upstreams = upstreams
         self._bus = InMemorySubscriptionBus()
         self._streams = ListenHandler(self._bus)
-        self._sessions: dict[int, _Session] = {}
+        self._outbox: MemoryObjectSendStream[types.ServerNotification] | None = None
+        self._level = 0
+        self._watched: dict[str, AsyncExitStack] = {}
 
     async def relay(self, upstream: Upstream, notice: ServerEvent | types.ServerNotification) -> None:
         if isinstance(notice, ResourceUpdated):
             notice = ResourceUpdated(self._upstreams.public_uri(upstream, notice.uri))
-        for session in list(self._sessions.values()):
-            if (told := _for_session(session, notice)) and session.outbox.statistics().current_buffer_used < _BACKLOG:
-                session.outbox.send_nowait(told)
+        if self._outbox and self._is_wanted(notice):
+            # A host that has gone, or has stopped reading, must not hold up an upstream.
+            with suppress(anyio.WouldBlock, anyio.ClosedResourceError):
+                self._outbox.send_nowait(
+                    event_to_notification(notice, {}) if isinstance(notice, ServerEvent) else notice
+                )
         if isinstance(notice, ServerEvent):
             await self._bus.publish(notice)
 
-    async def attend(self, context: Context, _params: object) -> None:
-        """Runs from a host's `notifications/initialized` until its connection closes."""
-        key = id(context.session.client_params)
-        if context.session.client_params is None or key in self._sessions:
-            return
-        outbox, inbox = anyio.create_memory_object_stream[types.ServerNotification](_BACKLOG)
-        session = self._sessions[key] = _Session(outbox, is_sole_host=context.request is None)
-        try:
-            with outbox, inbox:
-                async for notice in inbox:
-                    await context.session.send_notification(notice)
-        finally:
-            del self._sessions[key]
-            for watch in session.watched.values():
-                await watch.aclose()
+    def _is_wanted(self, notice: ServerEvent | types.ServerNotification) -> bool:
+        if isinstance(notice, ResourceUpdated):
+            return any(notice.uri.startswith(uri) for uri in self._watched)
+        if isinstance(notice, types.LoggingMessageNotification):
+            return _LEVELS.index(notice.params.level) >= self._level
+        return isinstance(notice, ServerEvent | types.ElicitCompleteNotification)
 
-    def _session(self, context: Context) -> _Session | None:
-        return self._sessions.get(id(context.session.client_params))
+    async def attend(self, context: Context, _params: object) -> None:
+        """Runs from the host's `notifications/initialized` until its connection closes."""
+        if context.request is not None or self._outbox:
+            return
+        self._outbox, inbox = anyio.create_memory_object_stream[types.ServerNotification](_BACKLOG)
+        with self._outbox, inbox:
+            async for notice in inbox:
+                await context.session.send_notification(notice)
 
     async def listen(
         self, context: Context, asked: types.SubscriptionsListenRequestParams
@@ -73,18 +66,19 @@ class Notices:
             return await self._streams(context, asked)
 
     async def subscribe(self, context: Context, asked: types.SubscribeRequestParams) -> types.EmptyResult:
-        if (session := self._session(context)) and asked.uri not in session.watched:
-            session.watched[asked.uri] = await self._watch([asked.uri])
+        if context.request is not None:
+            raise MCPError(types.INVALID_REQUEST, "over HTTP, a resource's updates need the revision 2026-07-28")
+        if asked.uri not in self._watched:
+            self._watched[asked.uri] = await self._watch([asked.uri])
         return types.EmptyResult()
 
-    async def unsubscribe(self, context: Context, asked: types.UnsubscribeRequestParams) -> types.EmptyResult:
-        if (session := self._session(context)) and asked.uri in session.watched:
-            await session.watched.pop(asked.uri).aclose()
+    async def unsubscribe(self, _context: Context, asked: types.UnsubscribeRequestParams) -> types.EmptyResult:
+        if asked.uri in self._watched:
+            await self._watched.pop(asked.uri).aclose()
         return types.EmptyResult()
 
-    async def set_level(self, context: Context, asked: types.SetLevelRequestParams) -> types.EmptyResult:
-        if session := self._session(context):
-            session.level = _LEVELS.index(asked.level)
+    async def set_level(self, _context: Context, asked: types.SetLevelRequestParams) -> types.EmptyResult:
+        self._level = _LEVELS.index(asked.level)
         return types.EmptyResult()
 
     async def _watch(self, uris: Iterable[str]) -> AsyncExitStack:
@@ -99,14 +93,3 @@ class Notices:
 async def _unwatch(upstream: Upstream, uri: str) -> None:
     with anyio.move_on_after(LIST_SECONDS, shield=True):
         await upstream.unwatch(uri)
-
-
-def _for_session(session: _Session, notice: ServerEvent | types.ServerNotification) -> types.ServerNotification | None:
-    if isinstance(notice, ResourceUpdated) and not any(notice.uri.startswith(uri) for uri in session.watched):
-        return None
-    if isinstance(notice, ServerEvent):
-        return event_to_notification(notice, {})
-    # Over HTTP the callers share an upstream, whose log may speak of any of their calls.
-    if isinstance(notice, types.LoggingMessageNotification):
-        return notice if session.is_sole_host and _LEVELS.index(notice.params.level) >= session.level else None
-    return notice if session.is_sole_host and isinstance(notice, types.ElicitCompleteNotification) else None

@@ -16,7 +16,8 @@ from mcp.server.models import InitializationOptions
 from platformdirs import user_state_path
 
 from writegate.gateway.config import NESTED, Entry, read_entries
-from writegate.gateway.exchange import ANY_HOST, Exchanges, task_of
+from writegate.gateway.conversation import task_of
+from writegate.gateway.exchange import ANY_HOST, Exchanges
 from writegate.gateway.forwarding import Forwarding, failure, observed
 from writegate.gateway.library import Library
 from writegate.gateway.notices import Notices
@@ -100,7 +101,8 @@ class _Gateway(Server[Any]):
     async def _call_tool(
         self, context: Context, asked: types.CallToolRequestParams
     ) -> types.CallToolResult | types.InputRequiredResult:
-        guard, task = Guard(for_caller(self._runtime, context), self._observe), task_of(context)
+        guard = Guard(for_caller(self._runtime, context), self._observe)
+        task = await task_of(guard.runtime, context, asked.arguments)
         result: types.CallToolResult | types.InputRequiredResult
         if asked.name in OWN_TOOLS:
             result = await self._call_own(guard, task, context, asked)
