@@ -1,5 +1,6 @@
 """Which tool calls are writes, and which files hold prose. The first entry that fits decides."""
 
+import posixpath
 from collections.abc import Iterable, Mapping
 from fnmatch import fnmatchcase
 from typing import Annotated, Literal, Self
@@ -37,9 +38,12 @@ class ToolRule(Table):
     new: tuple[str, ...] = ()
     patch: str = ""
 
+    def is_for(self, name: str, server: str) -> bool:
+        return like(name, self.names) and like(server, [self.server])
+
     def fits(self, name: str, server: str, arguments: Mapping[str, object]) -> bool:
-        conditions = (like(str(arguments.get(argument, "")), values) for argument, values in self.when.items())
-        return like(name, self.names) and like(server, [self.server]) and all(conditions)
+        conditions = (like(given, values) for key, values in self.when.items() for given in _values(arguments, key))
+        return self.is_for(name, server) and all(conditions)
 
     @model_validator(mode="after")
     def _prose_is_not_listed_in_vain(self) -> Self:
@@ -50,8 +54,14 @@ class ToolRule(Table):
         return self
 
 
+def _values(arguments: Mapping[str, object], key: str) -> list[str]:
+    """Some servers read an argument's name without regard to case and some do not, so every spelling must fit."""
+    values = [arguments.get(key), *(value for name, value in arguments.items() if like(str(name), [key]))]
+    return ["" if value is None else str(value) for value in values]
+
+
 class Files(Table):
-    """A pattern fits the end of a path, from any folder on."""
+    """A pattern without a slash fits a file's name. One with a slash fits the end of its path, from any folder on."""
 
     code: tuple[str, ...] = ()
     settings: tuple[str, ...] = ()
@@ -74,7 +84,9 @@ class Files(Table):
 
 
 def _ends_like(path: str, patterns: Iterable[str]) -> bool:
-    return like("/" + path.replace("\\", "/"), (p if p.startswith("/") else f"*/{p}" for p in patterns))
+    whole = posixpath.normpath("/" + path.replace("\\", "/").lstrip("/"))
+    name = posixpath.basename(whole)
+    return any(like(whole, [p if p.startswith("/") else f"*/{p}"]) if "/" in p else like(name, [p]) for p in patterns)
 
 
 class Guarding(Table):

@@ -61,10 +61,10 @@ class Treatment:
 
 
 def treatment_of(call: ToolCall, policy: Policy) -> Treatment:
-    readings = _readings(call)
-    for rule in policy.tools:
-        if any(rule.fits(name, server, call.arguments) for server, name in readings):
-            return Treatment(rule, listed=True)
+    for server, name in _readings(call):
+        for rule in policy.tools:
+            if rule.fits(name, server, call.arguments):
+                return Treatment(rule, listed=True)
     return Treatment(_UNKNOWN_READ if call.read_only else _UNKNOWN_WRITE, listed=False)
 
 

@@ -11,31 +11,33 @@ from writegate_tools.language.sentences import sentence_spans
 _MARKDOWN = MarkdownIt("commonmark").enable("table")
 _FRONT_MATTER = re.compile(r"\A---\n[\w-]+:.*\n(?:(?:[\w-]+:|[ \t#-]).*\n)*?---(?:\n|\Z)")
 _MARKER = re.compile(r"[\s>]*(?:(?:[-*+]|\d+[.)]|#+)\s+)?(?:\[[ xX]\]\s+)?")
+_HTML_BLOCK = re.compile(r"</?(?:p|h[1-6]|ul|ol|li)>")
 _TICKED = re.compile(r"\[[xX]\]")
 
 
-def changed_text(before: str, after: str) -> str:
-    """Text that was only moved, wrapped anew or renumbered has not changed."""
+def changed_text(before: str, after: str, front_matter: bool = True) -> str:
+    """Text that was only moved, wrapped anew, emphasised or renumbered has not changed."""
     old: set[str] = set()
 
     def remember(part: str) -> bool:
         old.add(_plain(part))
         return False
 
-    new_text(before, remember)
-    return new_text(after, lambda part: _plain(part) not in old)
+    def parts(text: str, is_new: Callable[[str], bool]) -> str:
+        text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
+        return "\n\n".join(filter(None, _new_blocks(_FRONT_MATTER.sub("", text) if front_matter else text, is_new)))
 
-
-def new_text(text: str, is_new: Callable[[str], bool]) -> str:
-    text = _FRONT_MATTER.sub("", re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")))
-    return "\n\n".join(filter(None, _new_blocks(text, is_new)))
+    parts(before, remember)
+    return parts(after, lambda part: _plain(part) not in old)
 
 
 def _plain(part: str) -> str:
-    return " ".join(untagged(part).split())
+    return " ".join(untagged(part).replace("**", "").replace("`", "").split())
 
 
 def _new_blocks(text: str, is_new: Callable[[str], bool]) -> Iterator[str]:
+    # A page in HTML may be a single line, so its blocks are set apart first.
+    text = _HTML_BLOCK.sub("\n\n", text)
     lines, table_end = text.split("\n"), 0
     for token in _MARKDOWN.parse(text):
         if not token.map or token.map[0] < table_end:

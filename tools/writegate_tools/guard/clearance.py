@@ -38,8 +38,8 @@ def refused_among(verifications: Sequence[Verification]) -> list[Verification]:
     return [result for result in verifications if result.decision is not Decision.ALLOW]
 
 
-def refusal_text(tool: str, refused: Sequence[Verification]) -> str:
-    commands = " and ".join(f"`writegate approve {result.id}`" for result in refused)
+def refusal_text(tool: str, refused: Sequence[Verification], options: str) -> str:
+    commands = " and ".join(f"`writegate approve {result.id}{options}`" for result in refused)
     return (
         f"Writegate refused `{tool}`, and nothing was written.\n{findings_text(refused)}\n"
         f"Fix the text and try again. If the user wants it sent as it is, they can run {commands} in their own "

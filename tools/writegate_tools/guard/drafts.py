@@ -5,23 +5,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from writegate_policies import Files, like
-from writegate_tools.errors import InvalidInput
+from writegate_policies import Files
 from writegate_tools.evidence import Source
-from writegate_tools.guard.arguments import Leaf, leaves, paragraphs, prose_leaves, rewritten, untagged
+from writegate_tools.guard.arguments import Leaf, leaves, rewritten, untagged
 from writegate_tools.guard.calls import Prose, ToolCall, Treatment
-from writegate_tools.guard.changed_text import changed_text, new_text
-from writegate_tools.guard.edits import Edit, edits_in, on_disk
-from writegate_tools.guard.own_words import Phrase, having, names, phrases_in, phrases_in_file
-from writegate_tools.guard.wording import words_of
+from writegate_tools.guard.changed_text import changed_text
+from writegate_tools.guard.edits import Edit, edits_in, in_context
+from writegate_tools.guard.own_words import Phrase, names, phrases_in, phrases_in_file, statements_among
+from writegate_tools.guard.prose import paragraphs, prose_leaves
 
-_TEXT_ELSEWHERE = re.compile(r"(?i)(?:body|content|text|message|description|comment|note)s?_?(?:file|path)(?:_?path)?$")
 _IDENTIFIES = re.compile(r"(?i)(?:id|number|key)$")
 _FENCE = re.compile(r"(?m)^ {0,3}(`{3,}|~{3,})")
-
-
-class Undetermined(InvalidInput):
-    """The text of a write is not in the call. The message says how to rephrase it."""
 
 
 @dataclass(frozen=True)
@@ -36,54 +30,28 @@ def outgoing(call: ToolCall, treatment: Treatment, files: Files, earlier: Sequen
     rule, committed = treatment.rule, treatment.kind == "write"
     found = prose_leaves(call, treatment)
     texts = paragraphs(found)
-    if rule.replaces and (originals := _readings_of_the_same(call, earlier)):
-        texts = [new_text(text, lambda part: not _stood_in(part, originals)) for text in texts]
+    if rule.replaces and (before := _last_read(call.server, _identifiers(call), earlier)):
+        texts = [changed_text(before, text, front_matter=False) for text in texts]
     pieces = [Prose(text, rule.surface) for text in texts]
-    phrases = [phrase for text in texts for phrase in phrases_in(text, call.server or call.name)]
-    edits, places = edits_in(call.arguments, rule), {leaf.place for leaf in found}
-    for edit in edits:
-        whole = edit if committed else on_disk(edit)
-        pieces += _prose_in(whole, files, committed, earlier)
-        phrases += phrases_in_file(edit.path, whole.added_lines, files)
-        if files.surface(edit.path, committed):
-            places |= {leaf.place for leaf in leaves(call.arguments) if _holds(leaf, edit, treatment)}
-    arguments = rewritten(call.arguments, lambda leaf: untagged(leaf.text) if leaf.place in places else leaf.text)
-    # An upstream may be on another machine, and its caller has no right to see the file of that name on this one.
-    shown = [on_disk(edit) if edit.before is None and not call.server else edit for edit in edits]
-    return Outgoing(pieces, phrases, arguments, "\n".join(edit.diff for edit in shown if edit.after is not None))
-
-
-def require_text(call: ToolCall, treatment: Treatment, files: Files) -> None:
-    rule = treatment.rule
-    for leaf in leaves(call.arguments) if treatment.kind == "write" else ():
-        name = ".".join(leaf.names)
-        if leaf.text and (
-            like(name, rule.prose_files) or (_TEXT_ELSEWHERE.search(name) and leaf.under(rule.not_prose) is None)
-        ):
-            raise Undetermined(
-                f"its text is in the file that `{name}` names, which could change after a check. "
-                f"Put the text itself in the call, and leave `{name}` out"
-            )
+    phrases = statements_among(phrase for text in texts for phrase in phrases_in(text, call.server or call.name))
     edits = edits_in(call.arguments, rule)
-    if treatment.kind == "edit" and not edits:
-        raise Undetermined(
-            "the call does not show which file it changes. Use a tool that takes a path and the new text"
-        )
-    for edit in edits:
-        if edit.after is None and files.surface(edit.path, committed=False) and not _only_removes(call, edit):
-            raise Undetermined(
-                f"the call does not show the text that `{edit.path}` would have. "
-                "Use a tool that takes the path and the new text"
-            )
+    # A write's paths are those of a repository elsewhere, not of this disk.
+    in_full = edits if committed else in_context(edits)
+    known = [_with_old_text(edit, call.server, earlier) for edit in in_full]
+    for edit in known:
+        pieces += prose_in(edit, files, committed)
+        phrases += phrases_in_file(edit.path, edit.added_lines, files)
+    places = {leaf.place for leaf in found}
+    documents = {edit.after for edit in edits if files.surface(edit.path, committed)}
 
+    def sent(leaf: Leaf) -> str:
+        in_document = leaf.text in documents or (documents and leaf.name == rule.patch)
+        return untagged(leaf.text) if leaf.within(places) or in_document else leaf.text
 
-def _only_removes(call: ToolCall, edit: Edit) -> bool:
-    return "delete" in call.name.lower() or call.arguments.get("source") == edit.path
-
-
-def _holds(leaf: Leaf, edit: Edit, treatment: Treatment) -> bool:
-    name = "".join(leaf.names[-1:])
-    return name == treatment.rule.patch or (name in treatment.rule.new and leaf.text == edit.after)
+    # An upstream may be on another machine, and its caller has no right to see the file of that name on this one.
+    shown = edits if call.server else in_full
+    diff = "\n".join(edit.diff for edit in shown if edit.after is not None)
+    return Outgoing(pieces, phrases, rewritten(call.arguments, sent), diff)
 
 
 def prose_in(edit: Edit, files: Files, committed: bool) -> list[Prose]:
@@ -92,29 +60,23 @@ def prose_in(edit: Edit, files: Files, committed: bool) -> list[Prose]:
     return [Prose(text, surface, edit.path)] if surface and text.strip() else []
 
 
-def _prose_in(edit: Edit, files: Files, committed: bool, earlier: Sequence[Source]) -> list[Prose]:
+def _with_old_text(edit: Edit, server: str, earlier: Sequence[Source]) -> Edit:
     """Where the old file cannot be had, the task's own reading of it shows what was there."""
-    pieces = prose_in(edit, files, committed)
-    originals = [source for source in earlier if edit.before is None and names(source.origin, edit.path)]
-    if not originals:
-        return pieces
-    return [replace(piece, text=new_text(piece.text, lambda part: not _stood_in(part, originals))) for piece in pieces]
+    return replace(edit, before=_last_read(server, [edit.path], earlier)) if edit.before is None else edit
 
 
-def _readings_of_the_same(call: ToolCall, earlier: Sequence[Source]) -> list[Source]:
-    identifiers = [str(value) for name, value in call.arguments.items() if _IDENTIFIES.search(name)]
-    if not identifiers:
-        return []
-    same_server = [source for source in earlier if source.origin.startswith(call.server)]
-    return [source for source in same_server if all(names(source.origin, value) for value in identifiers)]
+def _identifiers(call: ToolCall) -> list[str]:
+    return [str(value) for name, value in call.arguments.items() if value and _IDENTIFIES.search(name)]
 
 
-def _stood_in(part: str, originals: Sequence[Source]) -> bool:
-    """As a whole sentence, so that dropping a "not" from either end of one counts as a change."""
-    words = words_of(untagged(part))
-    between = r"(?:[\W_]|\\[nt]|</?\w+>)+"
-    whole = re.compile(rf"(?i)(?:^|\\n|[^\w ])[ *_`]*{between.join(map(re.escape, words))} *(?:$|[^\w ])")
-    return bool(words) and any(whole.search(source.content) for source in having(words, originals))
+def _last_read(server: str, identifiers: Sequence[str], earlier: Sequence[Source]) -> str:
+    """The texts that this server gave when it was asked for these identifiers."""
+    readings = [
+        source
+        for source in earlier
+        if identifiers and source.origin.startswith(server) and all(names(source.origin, i) for i in identifiers)
+    ]
+    return "\n\n".join(_closed(text) for source in readings for text in paragraphs(list(leaves(source.content))))
 
 
 def drafts_of(pieces: Sequence[Prose]) -> dict[str, str]:

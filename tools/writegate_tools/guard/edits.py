@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -24,6 +24,8 @@ class Edit:
     """None where the whole file is replaced and its old text is not known."""
     after: str | None
     """None where the call does not show the new text."""
+    is_fragment: bool = False
+    """Whether `before` may begin or end in the middle of a line."""
 
     @property
     def added_lines(self) -> list[str]:
@@ -45,37 +47,48 @@ def edits_in(arguments: Mapping[str, Any], rule: ToolRule) -> list[Edit]:
     if rule.patch:
         patch = arguments.get(rule.patch) or next((v for v in arguments.values() if isinstance(v, str)), "")
         return edits_in_diff(str(patch))
-    return list(_edits(arguments, rule, [])) if rule.new else []
+    return list(_edits(arguments, rule, [])) if rule.path else []
 
 
 def _edits(arguments: Mapping[str, Any], rule: ToolRule, outer: list[str]) -> Iterator[Edit]:
-    paths = paths_in(arguments, rule) or outer
-    old, new = (next((arguments[n] for n in names if n in arguments), None) for names in (rule.old, rule.new))
+    """A tool ignores the arguments that it does not know, so every path and every new text is taken as meant."""
+    paths = list(dict.fromkeys([*outer, *paths_in(arguments, rule)]))
+    old, new = ([str(arguments[n]) for n in names if arguments.get(n) is not None] for names in (rule.old, rule.new))
     lists = [
         value for name in arguments if name not in rule.new and isinstance(value := decoded(arguments[name]), list)
     ]
     parts = [part for listed in lists for part in map(decoded, listed) if isinstance(part, Mapping)]
     for part in parts:
         yield from _edits(part, rule, paths)
-    if new is not None and not paths:
+    if new and not paths:
         raise InvalidInput(f"the call has new text but none of {', '.join(rule.path)} to name its file")
-    if new is not None or not parts:
-        yield from (Edit(path, old if old is None else str(old), new if new is None else str(new)) for path in paths)
+    for path in paths:
+        yield from (Edit(path, before, after, bool(before)) for before in old or [None] for after in new)
+        if not new and not parts:
+            yield Edit(path, None, None)
 
 
-def on_disk(edit: Edit) -> Edit:
-    """With the rest of its file, which shows what is new and whether that stands in a sentence or a block of code."""
-    path = Path(edit.path)
+def in_context(edits: Sequence[Edit]) -> list[Edit]:
+    """Applied in turn to the file on disk, which shows what is new and whether it is in a sentence or in code."""
+    whole: dict[str, Edit] = {}
+    apart = []
+    for edit in edits:
+        so_far = whole.get(edit.path) or _unchanged(edit.path)
+        old, text = (edit.before or "").replace("\r\n", "\n"), so_far.after or ""
+        if edit.after is not None and old and old in text:
+            whole[edit.path] = Edit(edit.path, so_far.before, text.replace(old, edit.after))
+        else:
+            apart.append(Edit(edit.path, so_far.before, edit.after) if edit.before is None else edit)
+    return [*whole.values(), *apart]
+
+
+def _unchanged(name: str) -> Edit:
+    path = Path(name)
     try:
-        if edit.after is None or not (path.is_absolute() and path.is_file()):
-            return edit
-        text = read_text(path, limits.SOURCE_BYTES)
+        text = read_text(path, limits.SOURCE_BYTES) if path.is_absolute() and path.is_file() else None
     except (InvalidInput, OSError):
-        return edit
-    if edit.before is None:
-        return Edit(edit.path, text, edit.after)
-    old = edit.before.replace("\r\n", "\n")
-    return Edit(edit.path, text, text.replace(old, edit.after)) if old and old in text else edit
+        text = None
+    return Edit(name, text, text)
 
 
 def edits_in_diff(diff: str) -> list[Edit]:

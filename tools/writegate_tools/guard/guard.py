@@ -13,12 +13,13 @@ from writegate_policies import Provenance
 from writegate_tools.errors import InvalidInput, WritegateError
 from writegate_tools.examine import Progress
 from writegate_tools.guard import open_calls
+from writegate_tools.guard.admission import admit
 from writegate_tools.guard.calls import Prose, ToolCall, Treatment, treatment_of
 from writegate_tools.guard.capture import Capture, store
 from writegate_tools.guard.clearance import OBSERVING, Clearance, passage_text
-from writegate_tools.guard.drafts import Outgoing, drafts_of, outgoing, prose_in, require_text
+from writegate_tools.guard.drafts import Outgoing, drafts_of, outgoing, prose_in
 from writegate_tools.guard.edits import Edit, edits_in_diff
-from writegate_tools.guard.own_words import captured, phrases_in
+from writegate_tools.guard.own_words import captured, phrases_in, statements_among
 from writegate_tools.guard.passage import overruled, settle
 from writegate_tools.guard.recording import Recording, note_edit
 from writegate_tools.report import shortened
@@ -42,12 +43,14 @@ class Guard:
         await run_sync(self._enter, task)
 
     async def check(self, call: ToolCall, task: str, progress: Progress | None = None) -> Clearance:
+        if not isinstance(call.arguments, Mapping):
+            return self.refuse(call.label, "its arguments are not an object of names and values")
         treatment, files = self.treatment(call), self.runtime.policy.files
         if not treatment.is_write:
             return Clearance(True, call.arguments, OBSERVING * self.observe, tool=call.label, task=task)
 
         def prepare() -> tuple[str, Outgoing]:
-            require_text(call, treatment, files)
+            admit(self.runtime, call, treatment)
             earlier = captured(self.runtime.ledger, self._enter(task))
             return open_calls.fingerprint(call), outgoing(call, treatment, files, earlier)
 
@@ -64,7 +67,8 @@ class Guard:
             self._enter(task)
             # A document's words were noted when it was edited, if they were the agent's.
             texts = [piece.text for piece in pieces if not piece.path]
-            return tool, Outgoing(pieces, [p for text in texts for p in phrases_in(text, tool.partition(" ")[0])])
+            phrases = (phrase for text in texts for phrase in phrases_in(text, tool.partition(" ")[0]))
+            return tool, Outgoing(pieces, statements_among(phrases))
 
         return await self._guarded(tool, {}, partial(self._check, tool, task, prepare, progress))
 

@@ -32,6 +32,7 @@ _REPEATS_THE_QUESTION = re.compile(
 _VERDICT_ON_THE_QUESTION = re.compile(
     r"""(?i)[\\"'`”’]+\W{0,3}(?:\d+ (?:res|match|hit)|did not|returned|matched|not found|no )"""
 )
+_VALUE_ENDS = re.compile(r'[.?!]?"')
 _WITHIN_A_VALUE = re.compile(r'[^"\n]*\w[^"\n]*')
 
 Span = tuple[int, int]
@@ -95,7 +96,11 @@ class _Text:
 
     def is_the_question(self, span: Span) -> bool:
         before = self.line_before(span)
-        return bool(_REPEATS_THE_QUESTION.search(before) or _VERDICT_ON_THE_QUESTION.match(self.text, span[1]))
+        if _REPEATS_THE_QUESTION.search(before) or _VERDICT_ON_THE_QUESTION.match(self.text, span[1]):
+            return True
+        # In JSON, what was found is in a list. A value beside the list that is just the search words repeats them.
+        is_a_value = self.text.startswith("{") and before.endswith('"') and _VALUE_ENDS.match(self.text, span[1])
+        return bool(is_a_value) and self.text.count("[", 0, span[0]) == self.text.count("]", 0, span[0])
 
 
 def _blanked(text: str, spans: list[Span]) -> str:

@@ -3,12 +3,13 @@
 import hashlib
 import json
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from pydantic import TypeAdapter
 
 from writegate_tools.guard.arguments import rewritten, untagged
 from writegate_tools.guard.calls import ToolCall
+from writegate_tools.guard.capture import storable
 from writegate_tools.guard.own_words import Phrase
 from writegate_tools.ledger import Ledger
 
@@ -23,6 +24,8 @@ class OpenCall:
     writes: list[int] = field(default_factory=list)
     held: list[str] = field(default_factory=list)
     """The decisions on the text, for as long as the call waits for a person's answer."""
+    asked: bool = False
+    """Whether the policy had it put to a person, so that a result shows that they let it through."""
 
 
 _STATE = TypeAdapter(OpenCall)
@@ -35,11 +38,14 @@ def fingerprint(call: ToolCall) -> str:
 
 
 def keep(ledger: Ledger, task: int, name: str, state: OpenCall) -> int:
+    state = replace(state, diff=ledger.masked(storable(state.diff)))
     with ledger.writing() as db:
-        # A call that was refused or cancelled never gets a result.
+        # A call that was refused or cancelled never gets a result, and a later one must not be taken for it.
+        db.execute("DELETE FROM open_calls WHERE task = ? AND name = ? AND held = 1", task, name)
         newest = "SELECT id FROM open_calls WHERE task = ? ORDER BY id DESC LIMIT ?"
         db.execute(f"DELETE FROM open_calls WHERE task = ? AND id NOT IN ({newest})", task, task, _KEPT_IN_TASK)
-        return db.insert("open_calls", task=task, name=name, state=_STATE.dump_json(state).decode())
+        row = {"name": name, "held": int(bool(state.held)), "state": _STATE.dump_json(state).decode()}
+        return db.insert("open_calls", task=task, **row)
 
 
 def take(ledger: Ledger, task: int, wanted: Callable[[int, str], bool]) -> dict[str, OpenCall]:

@@ -8,13 +8,14 @@ from functools import lru_cache
 from writegate_policies import Files
 from writegate_tools.evidence import Source
 from writegate_tools.guard.arguments import untagged
-from writegate_tools.guard.wording import is_sentence, word_count, words_of
+from writegate_tools.guard.wording import is_sentence, quoted_in, states_something, word_count, words_of
 from writegate_tools.language.sentences import sentence_spans
 from writegate_tools.ledger import Ledger
 
 DISTINCTIVE = 4
 """With fewer words than this, a phrase is as likely to be someone else's."""
 _SOURCES_SEARCHED = 60
+_HEADING = re.compile(r"#+(?: \S+){1,3}")
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Phrase:
     anywhere: bool = True
     """Whether it is the agent's wherever it turns up, or only when it comes back from its place."""
     is_setting: bool = False
+    """A setting, a heading or a string in code. A diff keeps it, as the evidence of what was changed."""
 
 
 def phrases_in(text: str, place: str = "") -> list[Phrase]:
@@ -35,15 +37,22 @@ def phrases_in(text: str, place: str = "") -> list[Phrase]:
     return [Phrase(words, place, word_count(s) >= DISTINCTIVE) for s in sentences if (words := words_of(s))]
 
 
+def statements_among(phrases: Iterable[Phrase]) -> list[Phrase]:
+    """A comment of one word, such as "Resolved", must not hide the status that has the same word."""
+    return [phrase for phrase in phrases if len(phrase.words) > 1 or phrase.anywhere]
+
+
 def phrases_in_file(path: str, lines: Iterable[str], files: Files) -> list[Phrase]:
     """Code is what it is, whoever wrote it. A setting is real once it is read back from the system that took it."""
     kind, name = files.kind(path), re.split(r"[/\\]", path)[-1]
     phrases = []
     for line in lines:
-        if kind in ("docs", "other") or is_sentence(line):
+        is_heading = kind == "docs" and _HEADING.fullmatch(line) and not states_something(line)
+        if not is_heading and (kind in ("docs", "other") or is_sentence(line)):
             phrases += phrases_in(line, name)
-        elif kind == "settings" and (words := words_of(line)):
-            phrases.append(Phrase(words, name, anywhere=False, is_setting=True))
+        else:
+            parts = map(words_of, quoted_in(line) if kind == "code" else [line])
+            phrases += [Phrase(words, name, anywhere=False, is_setting=True) for words in parts if words]
     return phrases
 
 

@@ -1,7 +1,10 @@
 """From decisions to a passage: allowed, overridden, observed or refused, and on record as that."""
 
+import shlex
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
+from typing import cast
 
 from writegate_policies import Decision
 from writegate_tools.guard import open_calls
@@ -11,11 +14,11 @@ from writegate_tools.guard.clearance import (
     findings_text,
     passage_text,
     refusal_text,
-    refused_among,
 )
 from writegate_tools.guard.drafts import Outgoing
 from writegate_tools.guard.open_calls import OpenCall
 from writegate_tools.guard.own_words import remember
+from writegate_tools.ledger.location import as_argument, default_path
 from writegate_tools.ledger.writes import Passage, add_write, approve, override_of, use_override
 from writegate_tools.results import Verification
 from writegate_tools.runtime import Runtime
@@ -31,10 +34,9 @@ def settle(runtime: Runtime, clearance: Clearance, name: str, out: Outgoing, obs
             add_write(ledger, result.id, clearance.tool, "refused", runtime.clock())
         rules = runtime.policy.guard
         asks = all((rules.on_block if r.decision is Decision.BLOCK else rules.on_unverified) == "ask" for r in refused)
-        number = open_calls.keep(ledger, task, name, replace(state, held=[result.id for result in results]))
-        return replace(
-            clearance, passes=False, message=refusal_text(clearance.tool, refused), asks=asks, open_call=number
-        )
+        number = open_calls.keep(ledger, task, name, replace(state, held=[r.id for r in results], asked=asks))
+        message = refusal_text(clearance.tool, refused, _ledger_option(runtime))
+        return replace(clearance, passes=False, message=message, asks=asks, open_call=number)
     state = _let_through(runtime, task, state, results, "observed" if observe else "overridden")
     if observe and refused:
         message = f"{OBSERVING} It would have refused this write.\n{findings_text(refused)}"
@@ -43,13 +45,23 @@ def settle(runtime: Runtime, clearance: Clearance, name: str, out: Outgoing, obs
     return replace(clearance, passes=True, message=message, open_call=open_calls.keep(ledger, task, name, state))
 
 
+def _ledger_option(runtime: Runtime) -> str:
+    """A person's terminal does not have the server's options. A caller from elsewhere is not told its paths."""
+    db = runtime.settings.db
+    is_named = isinstance(db, Path) and db != default_path() and not runtime.ledger.owner
+    return f" --db {shlex.quote(as_argument(db))}" if is_named else ""
+
+
 def overruled(runtime: Runtime, task: int, state: OpenCall, approver: str) -> OpenCall:
-    results = [logged.result for decision in state.held if (logged := runtime.ledger.decision(decision))]
-    for result in refused_among(results):
-        if not override_of(runtime.ledger, result.id):
-            approve(runtime.ledger, result.id, approver, runtime.clock())
-        use_override(runtime.ledger, task, result, runtime.clock())
-    return _let_through(runtime, task, state, results, "overridden")
+    ledger = runtime.ledger
+    decisions = [logged for decision in state.held if (logged := ledger.decision(decision))]
+    for logged in decisions:
+        if logged.result.decision is not Decision.ALLOW:
+            if not override_of(ledger, logged.result.id):
+                approve(ledger, logged.result.id, approver, runtime.clock())
+            # Only the stored digest is that of the text as it was sent, if a secret in it was masked.
+            use_override(ledger, task, cast(Verification, logged), runtime.clock())
+    return _let_through(runtime, task, state, [logged.result for logged in decisions], "overridden")
 
 
 def _let_through(

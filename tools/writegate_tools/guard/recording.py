@@ -5,32 +5,35 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from writegate_policies import Provenance
+from writegate_policies import Provenance, like
 from writegate_tools.evidence.coverage import exit_status
 from writegate_tools.guard import open_calls, shell
-from writegate_tools.guard.arguments import Leaf, leaves, prose_leaves, rewritten
+from writegate_tools.guard.arguments import Leaf, leaves, rewritten
 from writegate_tools.guard.calls import ToolCall, Treatment
 from writegate_tools.guard.capture import Capture, fitted, store
 from writegate_tools.guard.drafts import outgoing
 from writegate_tools.guard.edits import edits_in, paths_in
 from writegate_tools.guard.laundering import GAP, without_own_words
 from writegate_tools.guard.open_calls import OpenCall
-from writegate_tools.guard.own_words import Phrase, captured, names, phrases_in, phrases_in_file, recall, remember
+from writegate_tools.guard.own_words import Phrase, captured, phrases_in, phrases_in_file, recall, remember
 from writegate_tools.guard.passage import overruled
-from writegate_tools.guard.wording import word_count, words_of
+from writegate_tools.guard.prose import looks_something_up, prose_leaves
+from writegate_tools.guard.wording import SHORTEST_STATEMENT, quoted_in, word_count, words_of
 from writegate_tools.ledger.watches import ANY_FILE, outdate, watch
 from writegate_tools.ledger.writes import Outcome, finish_write
 from writegate_tools.runtime import Runtime
 
 _HOST_PROMPT = "the user, at the host's prompt"
 _OUTCOMES: dict[bool | None, Outcome] = {False: "done", True: "failed", None: "unknown"}
-_SHORTEST_STATEMENT = 3
+_NOTES = ("*.txt", "*.log", "*.out", "*.diff", "*.patch")
+_KEPT_BY_THE_SYSTEM = ("/var/*", "/run/*")
 
 
 def note_edit(runtime: Runtime, task: int, path: str, written: str = "") -> None:
     files = runtime.policy.files
     remember(runtime.ledger, task, phrases_in_file(path, written.splitlines(), files))
-    runs_too = path == ANY_FILE or files.kind(path) in ("code", "settings")
+    kind = files.kind(path)
+    runs_too = kind in ("code", "settings") or (kind == "other" and not like(path, _NOTES))
     outdate(runtime.ledger, task, path, runs_too, runtime.clock())
 
 
@@ -66,16 +69,21 @@ class Recording:
         mark = open_calls.fingerprint(call)
 
         def is_this(its_number: int, name: str) -> bool:
-            in_command = all(names(self.command, word) for word in name.split())
-            return its_number == number if number else name in (mark, call.name) or in_command
+            return its_number == number if number else name in (mark, call.name) or shell.runs(self.command, name)
 
         states = list(open_calls.take(runtime.ledger, self.task, is_this).values())
         if not states and self.treatment.is_write:
             out = outgoing(call, self.treatment, runtime.policy.files, captured(runtime.ledger, self.task))
             states = [OpenCall(call.label, out.phrases, out.diff)]
             remember(runtime.ledger, self.task, out.phrases)
-        # A call that was put to a person and has a result was let through by them.
-        return [overruled(runtime, self.task, state, _HOST_PROMPT) if state.held else state for state in states]
+        return [self._released(state) if state.held else state for state in states]
+
+    def _released(self, state: OpenCall) -> OpenCall:
+        """A call that was put to a person and then succeeded was let through by them. No other refusal was."""
+        if state.asked and self.failed is False:
+            return overruled(self.runtime, self.task, state, _HOST_PROMPT)
+        remember(self.runtime.ledger, self.task, state.phrases)
+        return state
 
     def _note_edits(self) -> None:
         paths = shell.files_written(self.command)
@@ -88,7 +96,9 @@ class Recording:
     def _capture(self, output: str, states: Sequence[OpenCall]) -> Capture | None:
         runtime, origin = self.runtime, self._origin()
         said = [*self._said(), *(p for state in states for p in state.phrases if not p.is_setting)]
-        asked = [leaf.text for leaf in leaves(self.call.arguments) if leaf.is_query]
+        asked = [] if self.command else [leaf.text for leaf in leaves(self.call.arguments) if _may_be_repeated(leaf)]
+        if shell.only_prints(self.command):
+            return None
         diff = "" if self.failed else "\n".join(state.diff for state in states).strip()
         if diff and self.treatment.kind == "edit":
             # A host's answer to an edit repeats the file, and only a diff tells the gate that this is a change.
@@ -113,7 +123,11 @@ class Recording:
     def _said(self) -> list[Phrase]:
         """What this call put forward in its arguments, and might get back."""
         if not self.command:
-            texts = [leaf.text for leaf in leaves(self.call.arguments) if _is_a_statement(leaf)]
+            found = list(leaves(self.call.arguments))
+            texts = [leaf.text for leaf in found if self._is_a_statement(leaf)]
+            texts += [
+                text for leaf in found if leaf.is_program and self.treatment.is_write for text in quoted_in(leaf.text)
+            ]
             return [] if self.treatment.rule.new else [phrase for text in texts for phrase in phrases_in(text)]
         now, lasting = [], []
         for said in shell.said_in(self.command):
@@ -135,11 +149,17 @@ class Recording:
         prose = {leaf.place for leaf in prose_leaves(call, self.treatment)}
 
         def shown(leaf: Leaf) -> str:
-            is_text = leaf.place in prose or "".join(leaf.names[-1:]) in rule.new or _is_a_statement(leaf)
+            is_text = leaf.within(prose) or leaf.name in rule.new or self._is_a_statement(leaf)
             return GAP if is_text else leaf.text
 
         arguments = json.dumps(rewritten(call.arguments, shown), ensure_ascii=False, default=str)
         return f"{call.label} {arguments}" if call.arguments else call.label
+
+    def _is_a_statement(self, leaf: Leaf) -> bool:
+        """What a search is given is a question, whatever the argument is called."""
+        is_search = not self.treatment.is_write and looks_something_up(self.call)
+        is_asked = is_search or leaf.is_query or leaf.is_program or leaf.is_name
+        return word_count(leaf.text) >= SHORTEST_STATEMENT and not is_asked
 
     @cached_property
     def _files(self) -> list[str]:
@@ -156,15 +176,16 @@ class Recording:
 
     def _watched(self, capture: Capture) -> Capture:
         policy = self.runtime.policy
-        is_run = shell.runs_any(self.command or self.call.name, policy.guard.test_commands)
-        paths = [ANY_FILE] if is_run else self._files
-        # Only a host's hooks see every edit, and a log changes with no edit at all.
-        edits_seen = not self.call.server and (is_run or all(policy.files.kind(path) != "other" for path in paths))
-        if not paths:
+        command, tests = self.command or self.call.name, policy.guard.test_commands
+        is_run = shell.runs_any(command, tests)
+        if not (paths := [ANY_FILE] if is_run else self._files):
             return capture
+        # Only a host's hooks see every edit, and a log or a system's own file changes with no edit at all.
+        maintained = all(policy.files.kind(path) != "other" and not like(path, _KEPT_BY_THE_SYSTEM) for path in paths)
+        edits_seen = not self.call.server and (shell.runs_only(command, tests) if is_run else maintained)
         watch(self.runtime.ledger, self.task, capture.key, paths, edits_seen)
         return capture.model_copy(update={"fresh_until": None}) if edits_seen else capture
 
 
-def _is_a_statement(leaf: Leaf) -> bool:
-    return word_count(leaf.text) >= _SHORTEST_STATEMENT and not leaf.is_query and not leaf.is_name
+def _may_be_repeated(leaf: Leaf) -> bool:
+    return leaf.is_query or (word_count(leaf.text) > 1 and not leaf.is_name)

@@ -3,19 +3,23 @@
 import re
 import shlex
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby, pairwise
 
 from writegate_policies import like
+from writegate_tools.guard.wording import SHORTEST_STATEMENT, is_sentence, quoted_in, selects
 from writegate_tools.language.words import table
 
 _HEREDOC = re.compile(r"<<-?[ \t]*(['\"]?)(\w+)\1([^\n]*)\n(.*?)\n[ \t]*\2[ \t]*$", re.DOTALL | re.MULTILINE)
 _FILLED_IN = re.compile(r"\$\([^()]*\)|\$\{[^}]*\}|\$[\w?]+|%[-.\d]*[sdf]|\\[nt]")
-_QUOTED = re.compile(r"'([^'\n]+)'|\"([^\"\n]+)\"")
+_ASSIGNED = re.compile(r"""(?:^|[\s;&])\w+=(?:"([^"$`\n]+)"|'([^'\n]+)')""")
+_SEARCH_OPTION = re.compile(r"grep|search|^-[SG] ")
+_PLAIN_STATEMENT = re.compile(r"[\w .-]+ (?:is|are|was|were) [\w .-]+")
+_TAKE_A_VALUE = ("-C", "-c", "-R", "--repo", "--git-dir", "--work-tree")
 _PRINTERS = table("echo printf write-output write-host")
 _SEARCHERS = table("grep egrep fgrep zgrep rg ag ack select-string")
 _VIEWERS = table("cat head tail nl bat less more sed type get-content")
 _WRAPPERS = table("sudo time env command then do else npx bunx uv uvx poetry pipenv bundle exec run timeout -m")
-_SHORTEST_STATEMENT = 3
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,7 @@ class Said:
     """The file that it went to."""
 
 
+@lru_cache(maxsize=8)
 def _commands(command: str) -> list[list[str]]:
     lexer = shlex.shlex(_HEREDOC.sub(r"\3", command).replace("\\\n", " "), posix=True, punctuation_chars=";&|()<>\n")
     lexer.whitespace, lexer.whitespace_split, lexer.commenters = " \t\r", True, ""
@@ -58,10 +63,13 @@ def files_written(command: str) -> list[str]:
 
 def said_in(command: str) -> list[Said]:
     """The command's own sentences. What it searches for is not among them, since a line that matches is real."""
-    said = [
-        Said(found[4], True, "".join(files_written(_line_at(command, found))[-1:]))
-        for found in _HEREDOC.finditer(command)
-    ]
+    said = [Said("".join(value), False) for value in _ASSIGNED.findall(command)]
+    for heredoc in _HEREDOC.finditer(command):
+        line = command[: heredoc.start()].rpartition("\n")[2] + heredoc[3]
+        if re.search(r"\b(?:cat|tee)\b", line):
+            said.append(Said(heredoc[4], True, "".join(files_written(line)[-1:])))
+        else:
+            said += _passed([*heredoc[4].splitlines()])
     commands = _commands(command)
     for words, following in zip(commands, [*commands[1:], ["end"]], strict=False):
         if words[0] in _PRINTERS:
@@ -69,16 +77,23 @@ def said_in(command: str) -> list[Said]:
             shown = [word for word in words[1:end] if not re.fullmatch("-[neE]+", word)]
             path = _target(words) or (_target(following) if following[0] == "tee" else "")
             said.append(Said(_FILLED_IN.sub("\n", " ".join(shown)), True, path))
-        elif words[0] not in _SEARCHERS:
-            values = [word for before, word in pairwise(words) if not re.search("grep|search", before + word[:8])]
-            values += ["".join(inner) for value in values for inner in _QUOTED.findall(value)]
-            statements = [value for value in values if len(value.split()) >= _SHORTEST_STATEMENT]
-            said += [Said(re.sub(r"^--[\w-]+=", "", statement), False) for statement in statements]
+        elif words[0] not in _SEARCHERS and "search" not in words[:3]:
+            values = [word for before, word in pairwise(words) if not _SEARCH_OPTION.search(f"{before} {word[:8]}")]
+            said += _passed([re.sub(r"^--[\w-]+=", "", value) for value in values])
     return said
 
 
-def _line_at(command: str, heredoc: re.Match[str]) -> str:
-    return command[: heredoc.start()].rpartition("\n")[2] + heredoc[3]
+def _passed(values: list[str]) -> list[Said]:
+    """A query or a remote command is what was asked, and only the strings in it are the agent's statements."""
+    sentences = [v for v in values if (is_sentence(v) and not selects(v)) or _PLAIN_STATEMENT.fullmatch(v)]
+    quoted = [text for value in values for text in quoted_in(value)]
+    return [Said(text, False) for text in (*sentences, *quoted) if len(text.split()) >= SHORTEST_STATEMENT]
+
+
+def only_prints(command: str) -> bool:
+    commands = [words for words in _commands(command) if words[0] != "cd"]
+    is_literal = not re.search(r"[$`*]", command)
+    return is_literal and bool(commands) and all(words[0] in _PRINTERS and not _target(words) for words in commands)
 
 
 def files_shown(command: str) -> list[str]:
@@ -90,8 +105,26 @@ def files_shown(command: str) -> list[str]:
 
 
 def runs_any(command: str, programs: tuple[str, ...]) -> bool:
-    patterns = [pattern for program in programs for pattern in (program, f"{program} *")]
-    return any(like(" ".join(words), patterns) for words in _commands(command))
+    return any(_is_one_of(words, programs) for words in _commands(command))
+
+
+def runs_only(command: str, programs: tuple[str, ...]) -> bool:
+    """Whether all of its output comes from these programs, perhaps filtered."""
+    helpers = _PRINTERS | _SEARCHERS | table("cd source . export head tail tee sort wc")
+    return all(words[0] in helpers or _is_one_of(words, programs) for words in _commands(command))
+
+
+def _is_one_of(words: list[str], programs: tuple[str, ...]) -> bool:
+    return like(" ".join(words), (pattern for program in programs for pattern in (program, f"{program} *")))
+
+
+def runs(command: str, name: str) -> bool:
+    """Whether it runs a program with the subcommands of `name`, such as `git commit`, whatever options are between."""
+    for words in _commands(command):
+        plain = [word for before, word in pairwise(["", *words]) if word[:1] != "-" and before not in _TAKE_A_VALUE]
+        if f"{' '.join(plain)} ".startswith(f"{name} "):
+            return True
+    return False
 
 
 def asks_for_help(command: str) -> bool:

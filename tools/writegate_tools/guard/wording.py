@@ -2,6 +2,7 @@
 
 import json
 import re
+import zlib
 
 from writegate_tools.language.words import FUNCTION_WORDS
 
@@ -16,11 +17,17 @@ _CODE_LINE = re.compile(
     re.VERBOSE,
 )
 _COMMENT = re.compile(r"""\s*(?:#|//|/?\*|--|\"\"\"|''')""")
+_QUOTED = re.compile(r"'([^'\n]+)'|\"([^\"\n]+)\"")
+_SELECTS_BY = re.compile(r"(?i)(?:(?:where|and|or) \S+ ?[=~]|==|=~|\|[=~]|like|\bin ?\(?|(?:grep|\brg)(?: -\S+)*) *\Z")
+_STATES_SOMETHING = re.compile(r"\b(?:is|are|was|were|has|have)\b|[.!]$")
+SHORTEST_STATEMENT = 3
 _PLAIN_WORD = re.compile(r"[(\"'`*]*\w[\w'’%.:/-]*[)\"'`*]*[.,;:!?]?")
 
 
 def folded(word: str) -> str:
-    return str(json.loads(f'"{word}"') if "\\u" in word and "\\U" not in word else word).casefold()
+    """A short checksum stands for the word, since what the agent wrote is kept and may hold a secret."""
+    plain = json.loads(f'"{word}"') if "\\u" in word and "\\U" not in word else word
+    return f"{zlib.crc32(plain.casefold().encode(errors='replace')):x}"
 
 
 def words_of(text: str) -> tuple[str, ...]:
@@ -29,6 +36,27 @@ def words_of(text: str) -> tuple[str, ...]:
 
 def word_count(text: str) -> int:
     return max(len(text.split()), len(_UNSPACED_SCRIPT.findall(text)))
+
+
+def states_something(text: str) -> bool:
+    return bool(_STATES_SOMETHING.search(text))
+
+
+def quoted_in(code: str) -> list[str]:
+    """The statements that a program or a query may print. What it selects by is not one, since a match is real."""
+    return [
+        text
+        for found in _QUOTED.finditer(code)
+        if word_count(text := found[1] or found[2]) >= SHORTEST_STATEMENT and not _is_a_condition(found)
+    ]
+
+
+def selects(code: str) -> bool:
+    return any(map(_is_a_condition, _QUOTED.finditer(code)))
+
+
+def _is_a_condition(quoted: re.Match[str]) -> bool:
+    return bool(_SELECTS_BY.search(quoted.string[max(0, quoted.start() - 80) : quoted.start()]))
 
 
 def is_code(text: str) -> bool:
@@ -45,5 +73,7 @@ def is_sentence(line: str) -> bool:
         return False
     if _COMMENT.match(line) or line.rstrip("\"', ").endswith("."):
         return True
-    in_code = re.match(r"\s*(?:if|elif|for|while|with|from|import|return|assert|raise|except|SELECT|UPDATE)\b", line)
+    in_code = re.match(
+        r"\s*(?:if|elif|for|while|with|from|import|return|assert|raise|except|select|SELECT|UPDATE)\b", line
+    )
     return not in_code and "=" not in line and any(part.lower() in FUNCTION_WORDS for part in plain)
