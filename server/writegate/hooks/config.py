@@ -5,9 +5,9 @@ import shlex
 import sys
 from typing import Any
 
+from writegate.hooks.client import HOSTS as HOSTS
 from writegate_tools.errors import InvalidInput
 
-HOSTS = ("claude-code", "cursor", "vscode")
 HOST_TIMEOUT_SECONDS = 60
 """Longer than the hook ever takes to refuse, since a host lets a call through when its hook runs out of time."""
 
