@@ -7,8 +7,12 @@ export class Refusal extends Error {
   }
 }
 
+let token;
+
 export async function ask(path, { method = "GET", body, signal } = {}) {
-  const headers = { Authorization: `Bearer ${encodeURIComponent(localStorage.getItem("token"))}` };
+  // Read once: a console that takes over this port may have another ledger, in which the same ids mean other drafts.
+  token ??= encodeURIComponent(localStorage.getItem("token"));
+  const headers = { Authorization: `Bearer ${token}` };
   const reply = await fetch(`api/${path}`, { method, headers, signal, body: JSON.stringify(body) }).catch((error) => {
     throw signal?.aborted ? error : new Refusal("the console does not answer; is `writegate console` still running?", 0);
   });

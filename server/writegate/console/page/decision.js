@@ -62,6 +62,8 @@ function pickClaim(number) {
   open?.panel.firstChild.scrollIntoView({ block: "nearest" });
 }
 
+const withTags = (text) => text.split(/(\[REF(?:\|[da]_\d+)+\])/).map((part, at) => (at % 2 ? h("span.tag", part) : part));
+
 function draftCard({ draft, result }) {
   const claimView = ({ text, claim: number }) => {
     const claim = result.claims[number - 1], onclick = () => pickClaim(number);
@@ -73,11 +75,11 @@ function draftCard({ draft, result }) {
     const label = { supported: claim.provenance, weak: `weak: ${claim.provenance}` }[claim.verdict] ?? claim.verdict;
     const name = `Claim ${number}, ${claim.verdict}, ${claim.provenance}: ${claim.text}`;
     return h(`span.claim.${toneOf(claim)}`, { role: "button", tabindex: 0, "aria-label": name, "data-claim": number, onclick, onkeydown },
-      h("span.words", text), h("span.label", h("b", number), icon(VERDICTS[claim.verdict].picture), label));
+      h("span.words", withTags(text)), h("span.label", h("b", number), icon(VERDICTS[claim.verdict].picture), label));
   };
   return h("section.card.draft", { "aria-label": "Draft" },
     h("header", h("h2", "Draft"), result.claims.length > 0 && h("span.aside", "Pick a claim to see its evidence")),
-    h("div.text", draft.map((piece) => (piece.claim ? claimView(piece) : piece.text))));
+    h("div.text", draft.map((piece) => (piece.claim ? claimView(piece) : withTags(piece.text)))));
 }
 
 function scoreCard({ score, threshold, score_lines: lines, tiers, claims }) {
@@ -86,9 +88,9 @@ function scoreCard({ score, threshold, score_lines: lines, tiers, claims }) {
     const name = claim ? h("button.link", { tabindex: -1, onclick: () => pickClaim(number) }, sentence(label)) : sentence(at ? label : "Start");
     return h(`tr.${claim ? toneOf(claim) : "plain"}`, h("td", name), h("td", at ? signed(points) : String(points)));
   };
-  const ran = tiers.filter((tier) => tier.status === "ran").map((tier) => (tier.name === "gate" ? "the gate" : tier.detail));
+  const ran = tiers.filter((tier) => tier.status === "ran"), title = ran.map((tier) => `${tier.name}: ${tier.detail}`).join("\n");
   return h("section.card.score", { "aria-label": "Score" },
-    h("header", h("h2", "Score"), ran.length > 0 && h("span.aside", `Checked by ${ran.join(" and ")}`)),
+    h("header", h("h2", "Score"), ran.length > 0 && h("span.aside", { title }, `Checked by the ${ran.map((tier) => tier.name).join(" and the ")}`)),
     h("div.body", h("table", h("tbody", lines.map(row)),
       h("tfoot", h("tr", h("td", `Total, ${score < threshold ? "short of" : "against"} a threshold of ${threshold}`), h("td", String(score).replace("-", "−")))))));
 }

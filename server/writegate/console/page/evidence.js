@@ -39,7 +39,7 @@ function exhibitView(exhibit, claim, decidedAt, showMore) {
   const { key, origin, provenance, registered_as: registered, observed_at: observed, rows } = exhibit;
   // What was found for a doubtful claim is only the best candidate, and must not read as its support.
   const decides = claim.sources.includes(key), acquired = ACQUIRED[exhibit.acquired];
-  const age = observed && moment(observed, `Read ${duration((new Date(decidedAt) - new Date(observed)) / 1000)} before`);
+  const age = observed && moment(observed, `${duration((new Date(decidedAt) - new Date(observed)) / 1000)} old when checked`);
   const hasColumns = rows.every((row) => textOf(row).length < 200) && rows.some((row) => /\S( {3}|\t)/.test(textOf(row)));
   return h(`section.exhibit${decides ? "" : ".guess"}`,
     h("h3", decides ? VERDICTS[claim.verdict].evidence : "Nearest, but not support:", " ", h("b", key)),

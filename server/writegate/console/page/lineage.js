@@ -11,7 +11,7 @@ function placeOf(node) {
 }
 
 export function lineageCard(id) {
-  const canvas = h("div.canvas"), picked = h("span.aside");
+  const canvas = h("div.canvas"), picked = h("span");
   let drawn, node = null;
   const onSelect = (chosen) => {
     node = chosen.id;
@@ -20,14 +20,14 @@ export function lineageCard(id) {
     if (where?.claim && where.id === id) go(where, { replace: true });
   };
   const draw = () => loadBeside(`decisions/${id}/graph`, (graph) => {
-    drawn = drawGraph(canvas, { ...graph, title: "" }, { onSelect, details: false });
+    drawn = drawGraph(canvas, { ...graph, title: "Lineage" }, { onSelect, details: false });
     if (node) withoutScrolling(() => drawn.select(node));
   }, (error) => fill(canvas, failure(error, draw)));
   const card = h("section.card.lineage", { "aria-label": "Lineage" },
-    h("header", h("h2", "Lineage"), picked,
+    canvas,
+    h("footer", picked,
       h("button", { onclick: () => expand(id, "task-graph", node ?? id) }, "Whole task"),
-      h("button", { onclick: () => expand(id, "graph", node), "data-key": "g" }, icon("expand"), "Expand")),
-    canvas);
+      h("button", { onclick: () => expand(id, "graph", node), "data-key": "g" }, icon("expand"), "Expand")));
   const select = (chosen) => {
     if (chosen === node) return;
     node = chosen;

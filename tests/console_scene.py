@@ -1,0 +1,102 @@
+"""A running `writegate console`, and an incident for it to show."""
+
+import json
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
+import anyio
+from conftest import Agent
+
+from scripted_reviewers import program
+from writegate_tools.guard import Guard
+from writegate_tools.guard.calls import ToolCall
+from writegate_tools.runtime import Runtime, Settings
+
+PODS = """\
+NAME             READY   STATUS             RESTARTS   AGE
+checkout-7d9f4   0/1     CrashLoopBackOff   6          12m
+orders-db-0      1/1     Running            0          41d
+"""
+WRONG_POD = "Pod checkout-7d9f4 is in CrashLoopBackOff. Pod orders-db-0 has 6 restarts."
+# Calls everything supported, by the line that shares the most words with it.
+_EASILY_PLEASED = """
+material = json.loads(sys.stdin.read().partition("\\nInput:\\n")[2])
+lines = [{"source": s["key"], "text": line} for s in material["sources"] for line in s["content"].splitlines()]
+def opinion(claim):
+    best = max(lines, key=lambda line: sum(word in json.dumps(claim) for word in line["text"].split()))
+    return {"id": claim["id"], "quotes": [best], "reason": "fine", "verdict": "supported"}
+print(json.dumps({"claims": [opinion(claim) for claim in material["claims"]]}))
+"""
+
+
+def lenient_reviewer(folder):
+    return program(folder, _EASILY_PLEASED)
+
+
+class Author(Agent):
+    """An agent behind the guard."""
+
+    def __init__(self, db, reviewer, task):
+        super().__init__(Runtime(Settings(db=db, reviewer=reviewer)), task)
+        self.guard = Guard(self.runtime)
+
+    def read(self, origin, output):
+        anyio.run(self.guard.capture, output, "live", origin, self.task)
+
+    def comment(self, text):
+        call = ToolCall("jira_add_comment", {"issue_key": "OPS-1", "comment": text}, server="jira")
+        clearance = anyio.run(self.guard.check, call, self.task)
+        if clearance.passes:
+            anyio.run(self.guard.record, call, self.task, "ok", False, clearance)
+        return clearance
+
+    def hold(self, text=WRONG_POD):
+        """The id of a decision whose write was held."""
+        self.read("kubectl get pods", PODS)
+        self.wait(42)
+        clearance = self.comment(text)
+        assert not clearance.passes
+        return clearance.verifications[0].id
+
+
+def command(*arguments):
+    return [sys.executable, "-m", "writegate", *map(str, arguments)]
+
+
+class Console:
+    def __init__(self, address, process):
+        self.address, self.process = address, process
+        self.host, self.token = urlsplit(address).netloc, address.partition("#token=")[2]
+
+    def request(self, path, method="GET", body=None, **headers):
+        """The status, the headers and the body. A header that is None is not sent."""
+        headers = {"Authorization": f"Bearer {self.token}", **headers}
+        connection = HTTPConnection(self.host, timeout=60)
+        content = json.dumps(body) if isinstance(body, dict) else body
+        connection.request(method, path, content, {name: value for name, value in headers.items() if value})
+        with connection.getresponse() as reply:
+            answer = reply.status, reply.headers, reply.read().decode()
+        connection.close()
+        return answer
+
+    def ask(self, path, method="GET", body=None, status=200):
+        got, _, text = self.request(f"/api/{path}", method, body)
+        assert got == status, text
+        return json.loads(text)
+
+    def stop(self):
+        self.process.send_signal(signal.SIGINT)
+        return self.process.wait(60)
+
+
+@contextmanager
+def running_console(db):
+    with subprocess.Popen(command("console", "--db", db), stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield Console(process.stdout.readline().strip(), process)
+        finally:
+            process.kill()
