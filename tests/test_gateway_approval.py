@@ -1,14 +1,18 @@
 """A person's yes or no to a refused write, and a gateway that only observes."""
 
 import re
-import subprocess
-import sys
+from datetime import UTC, datetime
 
 import pytest
 from mcp import MCPError, types
 
-from gateways import MODES, gateway, journal, scripted, text_of
+from benchmarks.replica import Replica
+from gateways import MODES, Host, environment, gateway, journal, scripted, text_of, upstreams_file
+from writegate.hooks.handover import announce
 from writegate_tools.guard import OBSERVING
+from writegate_tools.ledger import Ledger
+from writegate_tools.ledger.writes import approve
+from writegate_tools.runtime import Runtime, Settings
 
 pytestmark = pytest.mark.anyio
 ASKING = '[guard]\non_unverified = "ask"'
@@ -34,7 +38,8 @@ async def running(request, tmp_path_factory):
 
 async def informed(host):
     (host.folder / "board.jsonl").unlink(missing_ok=True)
-    await host.afresh().call("register_source", content=SEEN, provenance="recorded")
+    registered = await host.afresh().call("register_source", content=SEEN, provenance="recorded")
+    host.key = registered.structured_content["key"]
     return host
 
 
@@ -113,11 +118,34 @@ async def test_a_host_that_cannot_ask_is_sent_to_the_command_line(tmp_path):
         await host.up("board")
         refusal = text_of(await (await informed(host)).call("post", text=DOUBTFUL))
         decision = re.search(r"`writegate approve (v_\d+)", refusal)[1]
-        approve = [sys.executable, "-m", "writegate", "approve", decision, "--db", tmp_path / "ledger.db"]
-        subprocess.run(approve, input="y\n", text=True, check=True, capture_output=True)
+        approve(Ledger(tmp_path / "ledger.db"), decision, "the operator", datetime.now(UTC))
         assert not (await host.call("post", text=DOUBTFUL)).is_error
         assert (await host.call("post", text=DOUBTFUL)).is_error
         assert posted(host) == [DOUBTFUL]
+
+
+async def test_over_http_an_upstream_may_ask_but_the_caller_may_not_approve(tmp_path, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    (policy := tmp_path / "policy.toml").write_text(ASKING)
+    file = upstreams_file(tmp_path, {"board": scripted(tmp_path, "board")})
+    options = ["--upstreams", file, "--policy", policy, "--reviewer", "command:false"]
+    with Replica(tmp_path / "ledger.db", *options, environment=environment(tmp_path)) as service:
+        host = Host(f"{service.url}/mcp", "2026-07-28", tmp_path)
+        async with host.client:
+            await host.up("board")
+            (await informed(host)).answer = types.ElicitResult(action="accept", content={"send": True, "room": "Po"})
+            assert "UNVERIFIED" in text_of(await host.call("post", text=DOUBTFUL))
+            assert host.questions == posted(host) == []
+            assert (await host.call("look", then="ask")).content[0].text == "Po"
+
+
+async def test_a_call_that_a_hook_announced_is_checked_against_that_conversations_sources(host):
+    arguments = {"text": f"{DOUBTFUL} [REF|{host.key}]"}
+    # In the default task that source is another task's, so the write is blocked and nobody is asked.
+    assert "BLOCK" in text_of(await host.client.call_tool("post", arguments))
+    announce(Runtime(Settings(db=host.folder / "ledger.db", reviewer="command:false")), host.task, arguments)
+    host.answer = YES
+    assert not (await host.client.call_tool("post", arguments)).is_error
 
 
 async def test_observing_stops_nothing_and_says_so_in_every_result(tmp_path):

@@ -1,14 +1,28 @@
 """The upstreams file, signing in, and starting with servers that are slow or down."""
 
 import json
+import os
+import signal
 import sys
 import urllib.request
 import webbrowser
 
+import anyio
 import pytest
 from click.testing import CliRunner
 
-from gateways import PATIENCE, HttpUpstream, entry, environment, gateway, journal, scripted, text_of, upstreams_file
+from gateways import (
+    PATIENCE,
+    HttpUpstream,
+    entry,
+    environment,
+    gateway,
+    journal,
+    scripted,
+    text_of,
+    until,
+    upstreams_file,
+)
 from writegate.cli import main
 from writegate.gateway import list_upstream_tools
 
@@ -92,7 +106,7 @@ async def test_one_sign_in_lasts_across_runs_and_is_refreshed(tmp_path, monkeypa
     assert grants == ["authorization_code", "void_the_last_token", "refresh_token"]
 
 
-async def test_a_server_that_is_down_keeps_its_tools_and_instructions_from_the_last_run(tmp_path):
+async def test_a_server_that_is_down_is_remembered_and_a_signal_leaves_none_running(tmp_path):
     (script := tmp_path / "start.sh").write_text('exec "$@"')
     (tmp_path / "board.env").write_text("GREETING=hello\n")
     board = scripted(tmp_path, "board")
@@ -101,7 +115,22 @@ async def test_a_server_that_is_down_keeps_its_tools_and_instructions_from_the_l
         await host.up("board")
         assert (await host.call("look")).content[0].text.endswith("hello")
     script.write_text("exit 1")
-    async with gateway(tmp_path, {**servers, "mute": SILENT}, "2026-07-28") as host:
+    # This one never answers, and does not end with its input. It notes its own process and the gateway's.
+    deaf = entry(["sh", "-c", 'echo $$ $PPID > "$0"; exec sleep 600', tmp_path / "pids"])
+    async with gateway(tmp_path, {**servers, "deaf": deaf}, "2026-07-28") as host:
         assert "Rooms are named after rivers." in host.client.instructions
         result = await host.call("look")
         assert result.is_error and "`board` is not available" in text_of(result)
+
+        await until(anyio.Path(tmp_path / "pids").exists)
+        upstream, itself = map(int, (tmp_path / "pids").read_text().split())
+        os.kill(itself, signal.SIGTERM)
+        assert await until(lambda: is_gone(itself)) and await is_gone(upstream)
+
+
+async def is_gone(process):
+    try:
+        os.kill(process, 0)
+    except ProcessLookupError:
+        return True
+    return False

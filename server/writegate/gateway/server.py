@@ -7,7 +7,6 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-import anyio
 from anyio.abc import TaskGroup
 from mcp import MCPError, types
 from mcp.server import NotificationOptions, Server
@@ -20,6 +19,7 @@ from writegate.gateway.conversation import task_of
 from writegate.gateway.exchange import ANY_HOST, Exchanges
 from writegate.gateway.forwarding import Forwarding, failure, observed
 from writegate.gateway.library import Library
+from writegate.gateway.lifetime import background
 from writegate.gateway.notices import Notices
 from writegate.gateway.teaching import instructions
 from writegate.gateway.upstream import Upstream
@@ -38,13 +38,8 @@ async def open_gateway(runtime: Runtime, file: Path, observe: bool = False) -> A
     if os.environ.get(NESTED):
         raise InvalidInput("a gateway cannot be the upstream of another; take Writegate out of the upstreams file")
     entries = read_entries(file)
-    try:
-        async with anyio.create_task_group() as tasks:
-            yield _Gateway(runtime, entries, observe, tasks)
-            tasks.cancel_scope.cancel()
-    except* WritegateError as errors:
-        # The command line prints such an error as one line, if it is not in a group.
-        raise errors.exceptions[0] from None
+    async with background() as tasks:
+        yield _Gateway(runtime, entries, observe, tasks)
 
 
 class _Gateway(Server[Any]):
