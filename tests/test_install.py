@@ -1,7 +1,6 @@
 """`install`, `uninstall` and what `doctor` says of a host, in a home folder of the test's own."""
 
 import json
-import os
 import stat
 import sys
 
@@ -229,8 +228,6 @@ def test_a_dry_run_or_a_wrong_option_writes_nothing(home, options, status, said)
 def test_a_read_only_file_is_refused(home):
     file = put(host_named("cursor").hooks_file, {"version": 1})
     file.chmod(0o444)
-    if os.access(file, os.W_OK):
-        pytest.skip("this user can write any file")
     assert "is read-only" in writegate("install", "cursor").output
     assert list(files_in(home)) == [file]
 

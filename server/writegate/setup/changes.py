@@ -105,7 +105,7 @@ def apply(changes: Sequence[Change], folder: Path) -> Path | None:
 def _require_writable(change: Change) -> None:
     target = change.path.resolve()
     for path in (target, next(folder for folder in target.parents if folder.exists())):
-        if path.exists() and not os.access(path, os.W_OK):
+        if path.exists() and not (os.access(path, os.W_OK) and path.stat().st_mode & 0o222):
             raise InvalidInput(f"`{path}` is read-only, so nothing was changed")
     if exact_text(change.path) != change.before:
         raise InvalidInput(f"another program has just written `{change.path}`, so nothing was changed; try again")
