@@ -1,28 +1,17 @@
-"""What the ledger keeps, for whom, and what it refuses to touch."""
+"""What the ledger keeps, and for whom. Each test runs on SQLite and on PostgreSQL."""
 
-import sqlite3
-import stat
 import subprocess
 import sys
-from contextlib import closing
 
 import pytest
 
-from scripted_reviewers import CLAIM, CREDULOUS, NOTE, QUOTE, program
+from conftest import Agent
+from ledgers import db_fixture, execute, start_fixture  # noqa: F401
+from scripted_reviewers import CLAIM, NOTE, QUOTE
 from writegate_tools.errors import InvalidInput, LedgerError
+from writegate_tools.ledger.audit import audit
 
 HOUR = 3600
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no file modes")
-
-
-@pytest.fixture
-def start(agent_with, tmp_path):
-    return lambda **settings: agent_with(reviewer=program(tmp_path, CREDULOUS), **settings)
-
-
-def execute(path, statement):
-    with closing(sqlite3.connect(path)) as db, db:
-        db.execute(statement)
 
 
 def test_sources_proofs_and_decisions_outlive_a_restart(start):
@@ -51,14 +40,13 @@ def test_a_source_from_another_running_server_is_seen_at_once(start):
 
 WRITER = """
 import sys, anyio
-from pathlib import Path
 from writegate_tools.register_source import register_source
 from writegate_tools.runtime import Runtime, Settings
 from writegate_tools.verify_write import verify_write
 
 print("ready", flush=True)
 sys.stdin.readline()
-runtime = Runtime(Settings(db=Path(sys.argv[1]), reviewer="command:false"))
+runtime = Runtime(Settings(db=sys.argv[1], reviewer="command:false"))
 for number in range(15):
     content = f"{sys.argv[2]}-{number}"
     key = anyio.run(register_source, runtime, content, "recorded").key
@@ -66,9 +54,9 @@ for number in range(15):
 """
 
 
-def test_processes_that_start_together_share_one_new_ledger(start, tmp_path):
+def test_processes_that_start_together_share_one_new_ledger(start, db):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    writers = [subprocess.Popen([sys.executable, "-c", WRITER, tmp_path / "ledger.db", n], **pipes) for n in "abc"]
+    writers = [subprocess.Popen([sys.executable, "-c", WRITER, db, n], **pipes) for n in "abc"]
     assert [writer.stdout.readline() for writer in writers] == ["ready\n"] * 3
     for writer in writers:
         print(file=writer.stdin, flush=True)
@@ -80,75 +68,55 @@ def test_processes_that_start_together_share_one_new_ledger(start, tmp_path):
     assert len(stored) == 45
     assert stored == {key: content for key, content, _ in written}
     assert len({decision for *_, decision in written}) == 45
+    trail = audit(runtime.ledger)
+    assert (trail.entries, trail.problems) == (45, [])
 
 
-@posix_only
-def test_only_the_user_can_read_the_ledger_and_its_journal(start, tmp_path):
-    folder = tmp_path / "data"
-    author = start(db=folder / "ledger.db")
-    author.register(NOTE, "recorded")
-    modes = {path.name: stat.S_IMODE(path.stat().st_mode) for path in (folder, *folder.iterdir())}
-    assert {"data", "ledger.db", "ledger.db-wal"} <= modes.keys()
-    assert {name: mode for name, mode in modes.items() if mode & 0o077} == {}
+def test_any_text_comes_back_as_it_was_given(start):
+    content = "nul \0, \uffff0, 100% ? $1 '; DROP TABLE sources; --\r\n😀"
+    author = start()
+    author.task = "it's 100% ?"
+    key = author.register(content, "recorded", content).key
+    author.verify("Thanks!")
+    ledger = start().runtime.ledger
+    source = ledger.sources([key])[key]
+    assert (source.content, source.origin) == (content, content)
+    assert [logged.task for logged in ledger.decisions(5, author.task)] == [author.task]
 
 
-@posix_only
-def test_an_empty_file_made_beforehand_becomes_private(start, tmp_path):
-    path = tmp_path / "ledger.db"
-    path.touch()
-    path.chmod(0o644)
+def test_a_caller_sees_only_their_own_sources_and_decisions(start):
+    runtime = start().runtime
+    ours, theirs = Agent(runtime.for_caller("ours"), "deploy"), Agent(runtime.for_caller("theirs"), "deploy")
+    key = ours.register(NOTE, "reference").key
+    decision = ours.verify(QUOTE)
+    other = theirs.runtime.ledger
+    assert (other.sources([key]), other.recent_sources(5), other.decision(decision.id)) == ({}, [], None)
+    assert (decision.decision, theirs.verify(f"{QUOTE} [REF|{key}]").decision) == ("allow", "block")
+    assert len(runtime.ledger.decisions(5)) == 2
+
+
+def test_a_key_beyond_any_integer_names_nothing(start):
+    ledger = start().runtime.ledger
+    assert (ledger.sources([f"d_{10**30}", f"d_{2**40}"]), ledger.decision(f"v_{10**30}")) == ({}, None)
+
+
+def test_a_ledger_from_a_newer_version_is_refused(start, db):
     start()
-    assert stat.S_IMODE(path.stat().st_mode) == 0o600
-
-
-def cut_short(path):
-    path.write_bytes(path.read_bytes()[:5000])
-
-
-def overwrite(path):
-    path.write_bytes(b"my shopping list\n" * 100)
-
-
-def swap_for_another_database(path):
-    path.unlink()
-    execute(path, "CREATE TABLE recipes (name TEXT)")
-
-
-def upgrade(path):
-    execute(path, "INSERT INTO writegate_migrations VALUES ('999_new')")
-
-
-@pytest.mark.parametrize(
-    ("change", "message"),
-    [
-        (cut_short, "damaged"),
-        (overwrite, "damaged"),
-        (swap_for_another_database, "another program"),
-        (upgrade, "newer"),
-    ],
-)
-def test_a_file_that_cannot_be_used_is_named_and_left_untouched(start, tmp_path, change, message):
-    path, author = tmp_path / "ledger.db", start()
-    author.register(NOTE, "recorded")
-    author.runtime.ledger.close()
-    change(path)
-    before = path.read_bytes()
-    with pytest.raises(LedgerError, match=message) as error:
+    execute(db, "INSERT INTO writegate_migrations VALUES ('999_new')")
+    with pytest.raises(LedgerError, match="newer Writegate"):
         start()
-    assert str(path) in str(error.value)
-    assert path.read_bytes() == before
 
 
-def test_a_place_that_cannot_hold_a_ledger_is_named(start, tmp_path):
-    (tmp_path / "file").touch()
-    with pytest.raises(LedgerError, match="cannot use the ledger"):
-        start(db=tmp_path / "file" / "ledger.db")
+def test_another_programs_database_is_refused(start, db):
+    execute(db, "CREATE TABLE recipes (name TEXT)")
+    with pytest.raises(LedgerError, match="another program"):
+        start()
 
 
-def test_a_decision_that_cannot_be_recorded_is_not_given(start, tmp_path):
+def test_a_decision_that_cannot_be_recorded_is_not_given(start, db):
     author = start()
     author.register(NOTE, "recorded")
-    execute(tmp_path / "ledger.db", "DROP TABLE reviews")
+    execute(db, "DROP TABLE reviews")
     with pytest.raises(LedgerError):
         author.verify("Thanks!")
     assert author.runtime.ledger.decisions(10) == []

@@ -30,7 +30,8 @@ SUBJECTS = {
             "SELECT d.id, d.task, t.owner, t.label, d.made_at, d.surface, d.decision, d.score, d.text, d.digest,"
             " d.policy, d.reviewer, d.findings, d.result FROM decisions d LEFT JOIN tasks t ON t.id = d.task"
             " WHERE d.id BETWEEN ? AND ?",
-            "SELECT r.decision, r.source, s.task, s.provenance, s.origin, s.observed_at, s.declared, s.is_report,"
+            # Without the source's task, since a full task sets its oldest sources aside in another.
+            "SELECT r.decision, r.source, s.provenance, s.origin, s.observed_at, s.declared, s.is_report,"
             " s.digest FROM reliances r LEFT JOIN sources s ON s.id = r.source"
             " WHERE r.decision BETWEEN ? AND ? ORDER BY r.decision, r.id",
         ),

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import copy
 import json
-import secrets
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from datetime import UTC, datetime, timedelta
@@ -19,6 +18,7 @@ from writegate_tools.ledger.location import Location, PostgresUrl, locate
 from writegate_tools.ledger.session import Session, Store
 from writegate_tools.ledger.source_cache import SourceCache
 from writegate_tools.ledger.sqlite import SqliteStore
+from writegate_tools.ledger.traces import keep_traces, masks_for
 from writegate_tools.masking import Masks
 
 if TYPE_CHECKING:
@@ -74,18 +74,12 @@ class Ledger:
     def erase_deleted(self) -> None:
         self._store.erase_deleted()
 
-    def masks(self, *texts: str) -> Masks:
-        """Masks the secrets of these texts as this ledger stores them. Not for use inside a transaction."""
-        return Masks(self._masking_key, *texts)
+    def masks(self, *texts: str, task: int | None = None) -> Masks:
+        """Masks the secrets in these texts, and those that the task's sources had. Not for use inside a transaction."""
+        return masks_for(self._store, texts, task)
 
-    def masked(self, text: str) -> str:
-        return self.masks(text)(text)
-
-    def _masking_key(self) -> bytes:
-        with self.writing() as db:
-            if not db.rows("SELECT id FROM masking_keys"):
-                db.insert("masking_keys", secret=secrets.token_hex())
-            return bytes.fromhex(db.rows("SELECT secret FROM masking_keys")[0][0])
+    def masked(self, text: str, task: int | None = None) -> str:
+        return self.masks(text, task=task)(text)
 
     def task(self, label: str, now: datetime) -> int:
         """The task with this label. The default one, whose label is empty, starts afresh when it has been idle."""
@@ -118,28 +112,29 @@ class Ledger:
         declared: bool = True,
         is_report: bool = False,
     ) -> Source:
-        row = self._source_row(content, origin, observed_at) | {"declared": int(declared), "is_report": int(is_report)}
+        masks = self.masks(content, origin, task=task)
+        row = _source_row(content, origin, observed_at, masks) | {
+            "declared": int(declared),
+            "is_report": int(is_report),
+        }
         with self.writing() as db:
             held = db.rows("SELECT count(*) FROM sources WHERE task = ? AND pruning IS NULL", task)[0][0]
             if held >= limits.SOURCES_IN_TASK:
                 raise InvalidInput(f"the task is at the limit of {limits.SOURCES_IN_TASK:,} sources; use a new `task`")
             number = db.insert("sources", task=task, provenance=provenance.value, **row)
+            keep_traces(db, task, masks)
         return self._sources.just_added(number)
 
     def pin(self, content: str, origin: str, now: datetime) -> Source:
         """A reference for every task. It keeps its key for as long as its text is the same."""
-        row = self._source_row(content, origin, now) | {"declared": 0, "is_report": 0}
+        masks = self.masks(content, origin)
+        row = _source_row(content, origin, now, masks) | {"declared": 0, "is_report": 0}
         with self.writing() as db:
             pinned = "SELECT id FROM sources WHERE task IS NULL AND origin = ? AND digest = ?"
             same = db.rows(pinned, row["origin"], row["digest"])
             number = same[0][0] if same else db.insert("sources", provenance="reference", **row)
+            keep_traces(db, None, masks)
         return self._sources.just_added(number)
-
-    def _source_row(self, content: str, origin: str, observed_at: datetime) -> dict[str, object]:
-        masks = self.masks(content, origin)
-        content, observed = masks(content), observed_at.astimezone(UTC).isoformat()
-        digest = chain.digest_of_text(content)
-        return {"content": content, "digest": digest, "origin": masks(origin), "observed_at": observed}
 
     def sources_of(self, task: int) -> list[Source]:
         """Those that still have their text."""
@@ -181,7 +176,7 @@ class Ledger:
 
     def add_proof(self, task: int, proof: Proof) -> None:
         texts = {"claim": proof.claim, "quote": proof.quote, "query": proof.query}
-        row = self.masks(*texts.values()).throughout(texts)
+        row = self.masks(*texts.values(), task=task).throughout(texts)
         with self.writing() as db:
             db.insert("proofs", task=task, sources=json.dumps(proof.sources), **row)
 
@@ -196,7 +191,9 @@ class Ledger:
         self, task: int, now: datetime, text: str, policy: str, findings: str, result: Verification
     ) -> Verification:
         """Returns the result with its id. With the policy and the findings, it can be recomputed."""
-        row = row_of(text, findings, result, self.masks(text))
+        # A reviewer's name may be a command with a key in it, and its complaint may repeat one.
+        masks = self.masks(text, result.clean_text, *(tier.detail for tier in result.tiers), task=task)
+        row = row_of(text, findings, result, masks)
         with self.writing() as db:
             number = db.insert("decisions", task=task, made_at=now.isoformat(), policy=policy, **row)
             for key in result.rests_on:
@@ -237,3 +234,9 @@ class Ledger:
                 datetime.now(UTC).isoformat(),
                 answer,
             )
+
+
+def _source_row(content: str, origin: str, observed_at: datetime, masks: Masks) -> dict[str, object]:
+    content, observed = masks(content), observed_at.astimezone(UTC).isoformat()
+    digest = chain.digest_of_text(content)
+    return {"content": content, "digest": digest, "origin": masks(origin), "observed_at": observed}

@@ -57,8 +57,14 @@ class SqliteStore:
 
     @contextmanager
     def reading(self) -> Iterator[SqliteSession]:
-        with self._lock, _explained(self._path):
-            yield SqliteSession(self._connection)
+        # With a limit, or calls that queue behind a locked file would each wait for all those before them.
+        if not self._lock.acquire(timeout=BUSY_SECONDS):
+            raise LedgerError(f"cannot use the ledger `{self._path}`: it was busy for {BUSY_SECONDS} s")
+        try:
+            with _explained(self._path):
+                yield SqliteSession(self._connection)
+        finally:
+            self._lock.release()
 
     def snapshot(self) -> AbstractContextManager[SqliteSession]:
         return self._transaction("BEGIN")

@@ -12,6 +12,11 @@ from writegate_tools.ledger.tables import pages, tables
 _ROWS_AT_ONCE = 100
 # A pinned reference is in use for as long as a policy names it, however old it is.
 _OLD = "FROM sources WHERE pruning IS NULL AND task IS NOT NULL AND observed_at < ?"
+_COPIES_OF_OLD_TEXT = (
+    "DELETE FROM reviews WHERE made_at < ?",
+    "UPDATE steps SET text = '' WHERE made_at < ? AND text != ''",
+    "DELETE FROM open_calls WHERE task IN (SELECT id FROM tasks WHERE last_used < ?)",
+)
 
 
 def prunable(ledger: Ledger, older_than: datetime) -> int:
@@ -27,7 +32,8 @@ def prune(ledger: Ledger, older_than: datetime, now: datetime) -> int:
             # Oldest first, so that no stale reading is ever left without the newer one that overruled it.
             old = db.rows(f"SELECT id {_OLD} ORDER BY observed_at, id LIMIT ?", limit, _ROWS_AT_ONCE)
             if not old:
-                db.execute("DELETE FROM reviews WHERE made_at < ?", limit)
+                for statement in _COPIES_OF_OLD_TEXT:
+                    db.execute(statement, limit)
                 break
             pruning = db.insert("prunings", made_at=now.isoformat(), older_than=limit, sources=len(old))
             db.execute_many("UPDATE sources SET content = NULL, pruning = ? WHERE id = ?", [(pruning, *n) for n in old])

@@ -12,23 +12,30 @@ if TYPE_CHECKING:
 Span = tuple[int, int]
 MASK_PREFIX = "MASKED_"
 
-_PASSWORD_NAMES = ("password", "passwd", "passphrase", "_pwd", "_pass")
+# Not every `_pass` is a password: tests pass too.
+_ACCOUNTS = ("db", "sql", "smtp", "mail", "admin", "default", "user")
+_PASSWORD_NAMES = ("password", "passwd", "passphrase", "_pwd", *(f"{of}_pass" for of in _ACCOUNTS))
 _KEY_NAMES = ("secret", "token", *(f"{kind}{gap}key" for kind in ("api", "access", "secret") for gap in ("", "_", "-")))
 # These tokens name a page or a request, and open nothing.
 _HARMLESS_TOKEN = re.compile(r"(?:page|next|continuation|pagination|sync|idempotency|request|client)[_-]?token$")
 _VALUE = r"""(?:\\?["'](?P<quoted>[^\s"'\\]{4,2000}+)\\?["']|(?P<bare>[^\s"'\\`,;&<>(){}\[\]]{4,2000}+)(?![(\[]))"""
 _ASSIGNED = re.compile(rf"""\\?["']?(?P<sign>[ \t]{{0,40}}+[=:][ \t]{{0,40}}+| ){_VALUE}""")
 _CREDENTIALS = (
-    re.compile(r"://[^\s:/@\"']{0,200}+:([^\s/\"]{1,200})@(?=[\w\[])"),
+    re.compile(r"://[^\s:/@\"']{0,200}+:(?!\d+[?#])([^\s/\"]{1,200})@(?=[\w\[])"),
+    re.compile(r"https?://(?=[a-z_-]{0,200}+\d)([\w-]{20,200}+)(?::[\w-]{0,20}+)?@"),
+    re.compile(r"(?:[?&]sig|x-amz-signature|x-goog-signature)=([\w%+/=-]{20,}+)"),
+    re.compile(r"cookie\\?[\"']?: ?\\?[\"']?[\w.-]{1,100}+=([\w%+/=.-]{16,}+)"),
+    re.compile(r"mysql(?:dump|admin)? (?:-[\w=.-]{1,100}+ (?:\w[\w.-]{0,100}+ )?){0,8}-p[\"']?(?!\d+\b)([^\s\"']{4,}+)"),
     re.compile(r"authorization\\?[\"']?[:=] ?\\?[\"']?(?:bearer|basic|token) ([\w.~+/-]{12,}+=*)"),
     re.compile(r"curl [^\n|;]{0,300}?(?:-u|--user) [\"']?[^\s:]{1,200}+:([^\s\"']+)"),
     # Kingfisher needs the closing line, which `head` cuts off.
     re.compile(r"private key-----(?:\s|\\[nr])++([a-z0-9+/=]{40,}+(?:(?:\s|\\[nr])++[a-z0-9+/=]{40,}+)*+)"),
 )
 _PLACEHOLDER = re.compile(r"(?i)[$%{<\[*].*|x+|\.+|true|false|null|none|redacted|password")
-_WORDS = re.compile(r"(?:[A-Z]?[a-z]{2,}+|[A-Z]{2,}+(?![a-z])|[_./:!?|=-])++|[\d.]++[a-z]{0,2}|[~.]?/.*")
+_WORDS = re.compile(r"(?:[A-Z]?[a-z]{2,}+|[A-Z]{2,}+(?![a-z])|[_./:!?|=-])++|\d[\d.:/TZ+-]*+[a-z]{0,2}|[~.]?/.*")
+_ATTRIBUTE = re.compile(r"[a-z_]++(?:\.[a-z_][a-z0-9_]*+)++")
 _UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
-_ID = re.compile(rf"(?i){_UUID}|[0-9a-f]{{40}}|[0-9a-f]{{64}}")
+_ID = re.compile(rf"(?i){_UUID}|[0-9a-f]{{32}}|[0-9a-f]{{40}}|[0-9a-f]{{64}}")
 _LONG_RUN = re.compile(r"[A-Za-z0-9]{12,}")
 _KEY_LIKE = re.compile(r"[\w+/=-]{20,}")
 # Many rules want a space or a quote after a key, where prose and escaped JSON have these.
@@ -48,13 +55,18 @@ def secrets_in(text: str) -> list[Span]:
     return [(start, end) for start, end in spans if not _stands_in(text[start:end])]
 
 
+def is_wordlike(text: str) -> bool:
+    """The password `postgres` is also a word, whose other uses are evidence."""
+    return bool(_WORDS.fullmatch(text))
+
+
 def _stands_in(value: str) -> bool:
     return MASK_PREFIX in value or bool(_PLACEHOLDER.fullmatch(value))
 
 
 def _by_form(plain: str) -> Iterator[Span]:
     # The rules take half a second to load, which a command that sees nothing like a key need not spend.
-    if all(_WORDS.fullmatch(run[0]) for run in _KEY_LIKE.finditer(plain)):
+    if all(is_wordlike(run[0]) or _ID.fullmatch(run[0]) for run in _KEY_LIKE.finditer(plain)):
         return
     with _loading:
         scanner = _scanner()
@@ -74,20 +86,24 @@ def _scanner() -> "Scanner":
 
 def _by_name(plain: str, lower: str) -> Iterator[Span]:
     for name in (*_PASSWORD_NAMES, *_KEY_NAMES):
-        for named in re.finditer(name, lower):
-            if not (assigned := _ASSIGNED.match(plain, named.end())):
+        done = 0
+        while (start := lower.find(name, done)) >= 0:
+            done = start + len(name)
+            assigned, before = _ASSIGNED.match(plain, done), lower[max(start - 20, 0) : done]
+            if not assigned or (assigned["sign"] == " " and not re.search(r"--[\w-]+$", before)):
                 continue
             group = "quoted" if assigned["quoted"] else "bare"
-            value, before = assigned[group].rstrip("."), lower[max(named.start() - 20, 0) : named.end()]
-            if assigned["sign"] == " " and not re.search(r"--[\w-]+$", before):
-                continue
-            if name in _PASSWORD_NAMES:
-                in_environment = assigned["sign"] == "=" and plain[named.start() : named.end()].isupper()
-                secret = not _WORDS.fullmatch(value) or (in_environment and name != "_pwd" and "/" not in value[:2])
-            else:
+            value = assigned[group].rstrip(".")
+            if name not in _PASSWORD_NAMES:
                 secret = _is_random(value) and not _HARMLESS_TOKEN.search(before)
+            elif assigned["sign"] == "=" and plain[start:done].isupper() and name != "_pwd":
+                secret = "/" not in value[:2]
+            else:
+                secret = not (is_wordlike(value) or _ATTRIBUTE.fullmatch(value) or before.endswith("/etc/passwd"))
             if secret and value:
                 yield assigned.start(group), assigned.start(group) + len(value)
+            # Each character is read a few times at most, however often the name is repeated inside a value.
+            done = max(done, assigned.end() - 100)
 
 
 def _is_random(value: str) -> bool:

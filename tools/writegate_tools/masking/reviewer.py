@@ -6,11 +6,10 @@ from dataclasses import replace
 from anyio.to_thread import run_sync
 
 from writegate_tools.inquiry import Inquiry
+from writegate_tools.masking.claims import masked_claim
 from writegate_tools.masking.masks import Masks
 from writegate_tools.report import Report
 from writegate_tools.review.reviewer import Deliver, Reviewer
-
-_WORDING = ("text", "statement", "context", "headings", "cells")
 
 
 class MaskingReviewer:
@@ -34,10 +33,6 @@ class MaskingReviewer:
 
     def _masked(self, inquiries: Sequence[Inquiry]) -> dict[Inquiry, Inquiry]:
         claims = [inquiry.claim for inquiry in inquiries]
-        masks = self._masks_for(*(text for claim in claims for text in (claim.text, claim.statement, claim.context)))
-
-        def masked(inquiry: Inquiry) -> Inquiry:
-            wording = {name: masks.throughout(getattr(inquiry.claim, name)) for name in _WORDING}
-            return replace(inquiry, claim=replace(inquiry.claim, **wording))
-
-        return {masked(inquiry) if masks.found else inquiry: inquiry for inquiry in inquiries}
+        texts = (text for claim in claims for text in (claim.text, claim.statement, claim.context))
+        masks = self._masks_for(*texts, task=inquiries[0].standing.task)
+        return {replace(i, claim=masked_claim(i.claim, masks)) if masks.found else i: i for i in inquiries}

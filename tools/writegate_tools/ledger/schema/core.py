@@ -46,6 +46,11 @@ TABLES = (
         position INTEGER PRIMARY KEY, kind TEXT NOT NULL, subject INTEGER NOT NULL, digest TEXT NOT NULL,
         hash TEXT NOT NULL)""",
     "CREATE TABLE masking_keys (id INTEGER PRIMARY KEY AUTOINCREMENT, secret TEXT NOT NULL)",
+    # The masks that a task's sources have, so that a secret is masked again where it is repeated bare.
+    """CREATE TABLE traces (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, task INTEGER REFERENCES tasks, mask TEXT NOT NULL,
+        length INTEGER NOT NULL)""",
+    "CREATE INDEX traces_by_task ON traces (task)",
     "CREATE TABLE reviews (fingerprint TEXT PRIMARY KEY, made_at TEXT NOT NULL, answer TEXT NOT NULL)",
     "CREATE INDEX reviews_by_age ON reviews (made_at)",
 )
