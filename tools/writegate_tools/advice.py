@@ -34,6 +34,9 @@ def claim_result(examined: Examined, finding: Finding, judgement: Judgement) -> 
     reason, fix = _advice(examined, finding, verdict, evidence, offer)
     if doubted and (problems := inquiry.checked_proofs.problems):
         reason += f"; the proof that was given does not count: {problems[-1]}"
+    if judgement.blocking and report.outcome in (Outcome.UNSUPPORTED, Outcome.UNSURE, Outcome.FAILED):
+        lost = inquiry.reach.retracted_behind(inquiry.claim.tags or inquiry.reach.held)
+        reason += f"; retracted, and so left out: {', '.join(lost[-5:])}" * bool(lost)
     return ClaimResult(
         text=inquiry.claim.text,
         start=inquiry.claim.start,

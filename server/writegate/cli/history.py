@@ -13,7 +13,7 @@ from writegate_tools.errors import InvalidInput
 
 if TYPE_CHECKING:
     from writegate_tools.ledger import Ledger, LoggedDecision
-    from writegate_tools.runtime import Settings
+    from writegate_tools.settings import Settings
 
 
 @click.command()
@@ -78,9 +78,13 @@ def show(settings: Settings, identifier: str, as_json: bool) -> None:
 
 def _existing_ledger(settings: Settings) -> Ledger | None:
     """Looking must not leave a new ledger behind at a mistyped path."""
-    from writegate_tools.ledger import Ledger, PostgresUrl
+    from writegate_tools.ledger import Ledger
+    from writegate_tools.ledger.session import NoLedger
 
-    return Ledger(settings.db) if isinstance(settings.db, PostgresUrl) or settings.db.exists() else None
+    try:
+        return Ledger(settings.db, create=False)
+    except NoLedger:
+        return None
 
 
 def _as_json(logged: LoggedDecision) -> dict[str, object]:

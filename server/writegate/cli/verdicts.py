@@ -25,7 +25,7 @@ _QUOTES_SHOWN = 5
 
 def origins_in(ledger: Ledger, result: Verification) -> dict[str, str]:
     keys = {piece.key for claim in result.claims for piece in claim.evidence}
-    return {key: source.origin for key, source in ledger.sources(keys).items()}
+    return {key: origin for key, (origin, _) in ledger.origins(keys).items()}
 
 
 def decision_view(draft: str, result: Verification, origins: Mapping[str, str]) -> Group:

@@ -22,5 +22,5 @@ def check(inquiry: Inquiry) -> Report | None:
         fix = "have the sub-agent register what it read and tag its report, or read it yourself, or drop the claim"
         return Report(Outcome.UNSUPPORTED, reason, fix=fix)
     if any(key in reach.retracted for key in reach.held):
-        return Report(Outcome.UNSUPPORTED, "every source of this task was retracted")
+        return Report(Outcome.UNSUPPORTED, "this task has no standing source")
     return Report(Outcome.UNSUPPORTED, "no source is registered for this task")

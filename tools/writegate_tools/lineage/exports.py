@@ -35,7 +35,7 @@ _TONES = {
 # Mermaid reads `direction TB` as a statement even between quotes.
 _NOT_PLAIN_IN_MERMAID = re.compile(r"[^\w ,.·…-]|(?<![^\W_])_|_(?![^\W_])|(?<=direction) |^-|(?<=^\d)\.")
 _STYLE = "html{color-scheme:light dark}html,body,main{height:100%;margin:0}"
-_START = 'drawGraph(document.querySelector("main"), JSON.parse(document.getElementById("graph").textContent));'
+_START = 'drawGraph(document.querySelector("main"), document.getElementById("graph").textContent).focus();'
 
 
 def render(graph: Graph, form: str) -> str:

@@ -1,4 +1,4 @@
-/* drawGraph(element, graph, {onSelect, details}) draws a lineage graph, and returns {select(id)}.
+/* drawGraph(element, graph, {onSelect, details}) draws a lineage graph, and returns {select(id), focus()}.
  *
  * Each kind of node has a lane and time runs down the page, so a large graph is a longer page and not a denser one.
  * onSelect(node) is called when a person picks a node; details: false leaves the side panel out.
@@ -287,6 +287,6 @@ globalThis.drawGraph = (() => {
     new ResizeObserver(() => scroll.clientWidth !== drawnWidth && draw()).observe(scroll);
     show(null);
     select(null);
-    return { select: (id) => select(items.get(id), { tell: false }) };
+    return { select: (id) => select(items.get(id), { tell: false }), focus: () => tabStop?.button.focus() };
   };
 })();

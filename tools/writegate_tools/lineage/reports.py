@@ -54,6 +54,12 @@ class Reach:
 
     def routes(self, keys: Iterable[str]) -> dict[str, Via]:
         """The originals that these keys lead to, each by its shortest way."""
+        return {key: via for key, via in self._walk(keys).items() if key in self.sources}
+
+    def retracted_behind(self, keys: Iterable[str]) -> list[str]:
+        return [key for key in self._walk(keys) if key in self.retracted]
+
+    def _walk(self, keys: Iterable[str]) -> dict[str, Via]:
         found: dict[str, Via] = dict.fromkeys(keys, ())
         waiting = list(found)
         for key in waiting:
@@ -61,7 +67,7 @@ class Reach:
                 if cited not in found:
                     found[cited] = (key, *found[key])
                     waiting.append(cited)
-        return {key: via for key, via in found.items() if key in self.sources}
+        return found
 
     def originals(self, keys: Iterable[str]) -> list[Source]:
         return [self.sources[key] for key in self.routes(keys)]
