@@ -15,12 +15,15 @@ from torch.nn import functional
 
 from writegate_tools.review.local.graph import ADAPTED, relative_positions
 
+# Where the processor has to emulate bfloat16, it is several times slower than float32.
+PRECISION = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+
 
 class Adapted(nn.Module):
     def __init__(self, weights: dict[str, Tensor], name: str, rank: int) -> None:
         super().__init__()
         self.name = name
-        self.weight, self.bias = weights[f"{name}.weight"].bfloat16(), weights[f"{name}.bias"].bfloat16()
+        self.weight, self.bias = weights[f"{name}.weight"].to(PRECISION), weights[f"{name}.bias"].to(PRECISION)
         outputs, inputs = self.weight.shape
         self.down = nn.Parameter(torch.randn(rank, inputs) / inputs**0.5) if rank else None
         self.up = nn.Parameter(torch.zeros(outputs, rank)) if rank else None
@@ -29,7 +32,7 @@ class Adapted(nn.Module):
         flat = x.reshape(-1, x.shape[-1])
         y = functional.linear(flat, self.weight, self.bias)
         if self.down is not None and self.up is not None:
-            y = y.addmm_(flat @ self.down.bfloat16().T, self.up.bfloat16().T)
+            y = y.addmm_(flat @ self.down.to(PRECISION).T, self.up.to(PRECISION).T)
         return y.view(*x.shape[:-1], -1)
 
 
@@ -40,14 +43,14 @@ class Layer(nn.Module):
         self.heads = heads
         self.linears = nn.ModuleList(Adapted(weights, f"{prefix}.{name}", rank) for name in ADAPTED)
         self.norms = [
-            [weights[f"{prefix}.{name}.LayerNorm.{part}"].bfloat16() for part in ("weight", "bias")]
+            [weights[f"{prefix}.{name}.LayerNorm.{part}"].to(PRECISION) for part in ("weight", "bias")]
             for name in ("attention.output", "output")
         ]
         self.position_queries, self.position_keys = (
             functional.linear(positions, weights[f"{prefix}.{name}.weight"], weights[f"{prefix}.{name}.bias"])
             .view(len(positions), heads, -1)
             .permute(1, 2, 0)
-            .bfloat16()
+            .to(PRECISION)
             for name in ADAPTED[:2]
         )
 
@@ -99,9 +102,9 @@ class Encoder(nn.Module):
     def forward(self, pairs: list[list[int]]) -> Tensor:
         """Logits for entailment, neutral and contradiction."""
         ids = nn.utils.rnn.pad_sequence([torch.tensor(pair) for pair in pairs], batch_first=True)
-        padding = torch.where(ids == 0, -1e4, 0.0).bfloat16()[None, :, None, :]
+        padding = torch.where(ids == 0, -1e4, 0.0).to(PRECISION)[None, :, None, :]
         relative = torch.from_numpy(relative_positions(ids.shape[1]))
-        x = self.embeddings[ids].bfloat16()
+        x = self.embeddings[ids].to(PRECISION)
         for layer in self.layers:
             x = layer(x, relative, padding, layer is self.layers[-1])
         logits: Tensor = self.classifier(functional.gelu(self.pooler(x[:, 0])))

@@ -55,10 +55,12 @@ def training_examples(public: Path | None, seed: int, second_round: bool = False
     rng = random.Random(seed)
     examples = examples_of(own_cases("train"))
     if second_round:
-        examples = balanced(examples, 700, 700, rng) + examples_of(load_cases([CASES / "twin-drafts"]))
-    examples += examples_of(generate(50 if second_round else 120, seed))
+        in_drafts = examples_of(load_cases([CASES / "twin-drafts"]))
+        examples = balanced(examples, 150, 150, rng) + balanced(in_drafts, 1400, 1000, rng)
+    examples += examples_of(generate(25 if second_round else 120, seed))
     if public:
-        examples += balanced(examples_of(public_cases(public / "ragtruth.jsonl", "train")), 900, 600, rng)
+        prose = examples_of(public_cases(public / "ragtruth.jsonl", "train"))
+        examples += balanced(prose, *((330, 220) if second_round else (900, 600)), rng)
     return examples
 
 

@@ -88,7 +88,12 @@ def _inventory(rng: random.Random) -> Scenario:
     unlisted = rng.choice([other for other in _COUNTERS if other not in (counter, idle)])
     for row in rows:
         row[idle] = "0"
-    denials = (f"No {thing} has any {{}}.", f"None of the {thing}s has had {{}}.", f"{a} shows no {{}}.", "There are no {}.")
+    denials = (
+        f"No {thing} has any {{}}.",
+        f"None of the {thing}s has had {{}}.",
+        f"{a} shows no {{}}.",
+        "There are no {}.",
+    )
     pairs.append(twins("false_absence_or_universal", (idle,), (counter,), *denials))
     # A source that is silent on something does not show that there is none of it.
     pairs.append(twins("unsupported_addition", (idle,), (unlisted,), *denials))
