@@ -32,3 +32,15 @@ def test_every_command_takes_a_ledger_and_every_option_has_a_variable(name):
     variables = {option.opts[0]: option.envvar for option in options_of(name)}
     assert "--db" in variables
     assert variables == {flag: "WRITEGATE_" + flag[2:].upper().replace("-", "_") for flag in variables}
+
+
+def test_every_link_between_the_pages_leads_somewhere():
+    broken = []
+    for page in (DOCS.parent / "README.md", *DOCS.glob("*.md")):
+        for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+            target = page.parent / file if file else page
+            headings = re.findall(r"(?m)^#+ (.+)", target.read_text(encoding="utf-8")) if anchor else []
+            slugs = [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+            if not target.exists() or (anchor and anchor not in slugs):
+                broken.append(f"{page.name}: {file}#{anchor}")
+    assert broken == []
