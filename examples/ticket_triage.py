@@ -5,9 +5,9 @@ python examples/ticket_triage.py
 With ANTHROPIC_API_KEY or OPENAI_API_KEY set, a real model takes the place of the script.
 """
 
+from models import model_or_script
 from pydantic_ai import Agent, ToolCallPart
 
-from models import model_or_script
 from writegate import NodeKind, Writegate, attribution
 from writegate.pydantic_ai import WritegateCapability
 

@@ -9,8 +9,8 @@ from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 import anyio
-from conftest import Agent
 
+from conftest import Agent
 from scripted_reviewers import program
 from writegate_tools.guard import Guard
 from writegate_tools.guard.calls import ToolCall

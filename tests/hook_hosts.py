@@ -11,7 +11,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from scripted_reviewers import program
-
 from writegate.hooks.config import hook_settings
 
 PROGRAM = [sys.executable, "-m", "writegate"]

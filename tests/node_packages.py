@@ -1,12 +1,9 @@
 """The npm packages of tests/node/package.json, which `npm install` puts in that folder."""
 
 import json
-import os
 from pathlib import Path
 
-import pytest
-
-from requirements import needs
+from requirements import missing, needs
 
 NODE_FOLDER = Path(__file__).parent / "node"
 """A script that is in this folder, or is given to `node --eval` there, can import the packages."""
@@ -15,11 +12,9 @@ NODE_FOLDER = Path(__file__).parent / "node"
 def package(name):
     """The package's folder."""
     needs("node")
-    if (folder := NODE_FOLDER / "node_modules" / name).is_dir():
-        return folder
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(
-        f"`{name}` is not installed; run `npm install` in tests/node"
-    )
+    if not (folder := NODE_FOLDER / "node_modules" / name).is_dir():
+        missing(f"`{name}` is not installed; run `npm install` in tests/node")
+    return folder
 
 
 def command(name):

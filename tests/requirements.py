@@ -8,6 +8,10 @@ import pytest
 
 def needs(program):
     """The program's path."""
-    if path := shutil.which(program):
-        return path
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"`{program}` is not on the PATH")
+    if not (path := shutil.which(program)):
+        missing(f"`{program}` is not on the PATH")
+    return path
+
+
+def missing(reason):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)

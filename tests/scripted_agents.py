@@ -1,4 +1,4 @@
-"""pydantic-ai models that play a script. A step is a reply, or a function of the latest thing that the model was told."""
+"""pydantic-ai models that play a script. A step is a reply, or a function of what the model was last told."""
 
 import re
 

@@ -7,10 +7,10 @@ from contextlib import closing
 
 import anyio
 import pytest
-from hook_hosts import PROGRAM, ClaudeCode, Cursor, Home, VSCode
 from mcp import Client, StdioServerParameters
-from requirements import needs
 
+from hook_hosts import PROGRAM, ClaudeCode, Cursor, Home, VSCode
+from requirements import needs
 from writegate.hooks.handover import announced_task
 from writegate_tools.ledger.writes import approve
 from writegate_tools.runtime import Runtime, Settings

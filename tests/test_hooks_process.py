@@ -12,12 +12,12 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from hook_hosts import ClaudeCode, Cursor, Home, VSCode
 from huggingface_hub.constants import HF_HUB_CACHE
 from platformdirs import user_cache_path
-from scripted_reviewers import program
 
 import writegate
+from hook_hosts import ClaudeCode, Cursor, Home, VSCode
+from scripted_reviewers import program
 
 SEEN = "The night shift replaced the cracked valve on boiler seven."
 WRITE = f"gh issue comment 7 --body '{SEEN}'"

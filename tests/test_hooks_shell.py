@@ -4,8 +4,8 @@ import os
 import subprocess
 
 import pytest
-from requirements import needs
 
+from requirements import needs
 from writegate.hooks.shell import effects_of
 
 STAND_IN = """#!/bin/sh

@@ -33,7 +33,7 @@ def list_of(items):
     return {"type": "array", "items": items, "minItems": 1}
 
 
-# From Claude Code's references for plugins, marketplaces and hooks. It ignores a key that it does not know; these do not.
+# From Claude Code's references for plugins, marketplaces and hooks. Unlike it, these refuse an unknown key.
 PERSON = only("name", name=TEXT, email=TEXT, url=TEXT)
 HOOK = only(
     "type", "command", type={"const": "command"}, command=TEXT, timeout={"type": "number"}, onFailure={"const": "block"}

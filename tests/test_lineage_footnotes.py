@@ -16,7 +16,9 @@ LAYOUTS = {
     f"- {PENDING} [REF|a_5]\r\n- {SIGNED}. [REF|a_5]\r\n": f"- {PENDING}[^1]\r\n- {SIGNED}.[^2]",
     f"\ufeff{PENDING} [REF|a_5], and ledger-1 is Running [REF|a_5].": f"{PENDING},[^1] and ledger-1 is Running.[^2]",
     f"{PENDING} [REF|a_5].\n\nThanks!\n\n{PENDING} [REF|a_5].": f"{PENDING}.[^1]\n\nThanks!\n\n{PENDING}.[^1]",
-    "| NAME | STATUS |\n|--|--|\n| mailer-2 | Pending [REF|a_5] |": "| NAME | STATUS |\n|--|--|\n| mailer-2 | Pending[^1] |",
+    "| NAME | STATUS |\n|--|--|\n| mailer-2 | Pending [REF|a_5] |": (
+        "| NAME | STATUS |\n|--|--|\n| mailer-2 | Pending[^1] |"
+    ),
     "```\nmailer-2  Pending   4\n```\n[REF|a_5]": "```\nmailer-2  Pending   4\n```\n[^1]",
 }
 

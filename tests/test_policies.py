@@ -1,6 +1,7 @@
 """The packs, a user's file, ageing, and the score."""
 
 import re
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -213,3 +214,30 @@ def test_true_padding_does_not_lift_a_blocking_claim(finding, count, surface, po
 def test_neither_order_nor_repetition_changes_the_ruling(findings, surface, policy):
     rulings = [judge(order, surface, policy) for order in (findings, findings[::-1], findings * 2)]
     assert len({(ruling.score, ruling.decision) for ruling in rulings}) == 1
+
+
+@seeded
+@given(st.lists(FINDINGS, max_size=6), POLICIES)
+def test_higher_stakes_never_turn_a_refusal_into_allow(findings, policy):
+    allowed = [judge(findings, surface, policy).decision == "allow" for surface in ("scratch", "ticket", "runbook")]
+    assert allowed == sorted(allowed, reverse=True)
+
+
+SOURCES = st.builds(
+    Observation, st.sampled_from([LIVE, REFERENCE, RECORDED, MEMORY]), st.just(""), st.just(NOON), st.booleans()
+)
+
+
+@settings(seeded, max_examples=300)
+@given(st.lists(st.tuples(FINDINGS, st.lists(SOURCES, min_size=1, max_size=2)), max_size=3), SURFACES, POLICIES)
+def test_ageing_never_turns_a_refusal_into_allow(claims, surface, policy):
+    def allowed_after(seconds):
+        now = NOON + timedelta(seconds=seconds)
+        findings = [
+            replace(finding, classes=tuple(class_at(source, policy, now, finding.about_now) for source in sources))
+            for finding, sources in claims
+        ]
+        return judge(findings, surface, policy).decision == "allow"
+
+    allowed = [allowed_after(seconds) for seconds in (0, 300, 301, 10**6)]
+    assert allowed == sorted(allowed, reverse=True)

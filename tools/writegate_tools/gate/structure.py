@@ -17,6 +17,7 @@ _MEMBER = any_of("field, column, property, parameter, attribute, key")
 _NOT_THERE_YET = phrases("new, introduce, missing, rename, unknown, invalid, rejected, rejects, removed")
 _ADDS = phrases("add, adds, adding, added")
 _FLAG = re.compile(r"(?<![\w-])--[a-z][\w-]*")
+_RUNS_FIRST = re.compile(r"(?i)(?:run|use|call) `[^`]+`[^`]*$")
 _USAGE = re.compile(r"(?i)usage:\s+(\S+)")
 _TYPES = {
     "text": r"string|text|varchar|char|uuid",
@@ -29,7 +30,9 @@ _TYPES = {
 def check(inquiry: Inquiry) -> Report | None:
     needs = inquiry.needs
     names = {need.text: need.text.strip("`\"'") for need in needs.values if isinstance(need.value, Name)}
-    if not names or needs.negated or _NOT_THERE_YET.search(needs.wording):
+    # What a step's command does not do, as in "and change nothing", is no denial that its flags exist.
+    denies = needs.negated and not (inquiry.claim.form is Form.STEP and _RUNS_FIRST.match(inquiry.claim.statement))
+    if not names or denies or _NOT_THERE_YET.search(needs.wording):
         return None
     # A change adds what no documentation has yet, but a step adds a flag to a command line.
     adds = bool(_ADDS.search(needs.wording))

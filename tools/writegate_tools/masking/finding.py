@@ -25,7 +25,9 @@ _CREDENTIALS = (
     re.compile(r"https?://(?=[a-z_-]{0,200}+\d)([\w-]{20,200}+)(?::[\w-]{0,20}+)?@"),
     re.compile(r"(?:[?&]sig|x-amz-signature|x-goog-signature)=([\w%+/=-]{20,}+)"),
     re.compile(r"cookie\\?[\"']?: ?\\?[\"']?[\w.-]{1,100}+=([\w%+/=.-]{16,}+)"),
-    re.compile(r"mysql(?:dump|admin)? (?:-[\w=.-]{1,100}+ (?:\w[\w.-]{0,100}+ )?){0,8}-p[\"']?(?!\d+\b)([^\s\"']{4,}+)"),
+    re.compile(
+        r"mysql(?:dump|admin)? (?:-[\w=.-]{1,100}+ (?:\w[\w.-]{0,100}+ )?){0,8}-p[\"']?(?!\d+\b)([^\s\"']{4,}+)"
+    ),
     re.compile(r"authorization\\?[\"']?[:=] ?\\?[\"']?(?:bearer|basic|token) ([\w.~+/-]{12,}+=*)"),
     re.compile(r"curl [^\n|;]{0,300}?(?:-u|--user) [\"']?[^\s:]{1,200}+:([^\s\"']+)"),
     # Kingfisher needs the closing line, which `head` cuts off.

@@ -16,7 +16,9 @@ from writegate_tools.matching.workings import Working
 
 ORDER = phrases("before, after, earlier, later, prior to, followed, preceded, then, ahead of, since, until")
 _MOST_OPERANDS = 14
-_NUMBERS_A_THING = re.compile(r"(?i)(?:^|[._ -])(?:id|pid|status|code|port|partition|shard|line|version|revision|number|n)$")
+_NUMBERS_A_THING = re.compile(
+    r"(?i)(?:^|[._ -])(?:id|pid|status|code|port|partition|shard|line|version|revision|number|n)$"
+)
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,9 @@ _SMALL = 12
 _LABELS = re.compile(
     r"(?:#|\b(?:http|status|code|port|partition|shard|revision|version|pid|line|exit|build|ending in) )$", re.IGNORECASE
 )
-_LEANS = re.compile(r"(?:it|its|they|their|both|each|neither|these|those)\b(?! of the)|(?:this|that) (?:is|was|has)\b", re.I)
+_LEANS = re.compile(
+    r"(?:it|its|they|their|both|each|neither|these|those)\b(?! of the)|(?:this|that) (?:is|was|has)\b", re.I
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +90,9 @@ class Needs:
         self.negated = bool(NEGATION.search(self.wording))
         self.universal = bool(UNIVERSAL.search(self.wording))
         self.exclusive = bool(EXCLUSIVE.search(self.wording))
-        self.leans = bool(_LEANS.match(text)) and not any(isinstance(value, Name) for value in values[:1] if value.start < 12)
+        self.leans = bool(_LEANS.match(text)) and not any(
+            isinstance(value, Name) for value in values[:1] if value.start < 12
+        )
         """Whether only the words before the claim say what it is about."""
 
     @cached_property
