@@ -30,8 +30,8 @@ class Registration(_Result):
     fresh_until: datetime | None
     partial: str | None = Field(description="What shows that the source is only a page or a tail, if it is.")
     tables: list[TableInfo]
-    cites: list[str] = Field([], description="For a report, the original sources that its tags lead to.")
-    dead_tags: list[str] = Field([], description="For a report, the keys in its tags that name no standing source.")
+    cites: list[str] = Field(default=[], description="For a report, the original sources that its tags lead to.")
+    dead_tags: list[str] = Field(default=[], description="For a report, its tags' keys that name no standing source.")
 
 
 class Quote(_Result):

@@ -26,7 +26,7 @@ def _a_number(_context: click.Context, _option: click.Parameter, value: float | 
     return value
 
 
-class LedgerLocation(click.ParamType):
+class LedgerLocation(click.ParamType[Any]):
     name = "FILE_OR_URL"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:

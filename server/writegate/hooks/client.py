@@ -97,7 +97,9 @@ def _start(file: str, variables: dict[str, str], deadline: float) -> bytes:
     import subprocess
 
     # A host waits until the hook's pipes are closed, and may kill its whole group.
-    apart = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP if sys.platform == "win32" else 0
+    apart = 0
+    if sys.platform == "win32":
+        apart = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
     with open(f"{file}.log", "ab") as log:  # noqa: PTH123
         process = subprocess.Popen(
             [sys.executable, "-P", "-m", "writegate.hooks.warm", file],

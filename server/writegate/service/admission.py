@@ -63,7 +63,7 @@ class Admission:
         answer = self._app
         try:
             caller = await self._admit(Headers(scope=scope))
-            scope |= {_CALLER_IN_SCOPE: caller, RUNTIME_IN_SCOPE: self._runtime.for_caller(caller.owner)}
+            scope.update({_CALLER_IN_SCOPE: caller, RUNTIME_IN_SCOPE: self._runtime.for_caller(caller.owner)})
         except HTTPException as error:
             answer = refusal(error)
         except LedgerError as error:

@@ -63,7 +63,7 @@ async def serve_http(runtime: Runtime, server: Server[Any], door: Door, listener
     # No sessions, so that any replica can answer any request.
     manager = StreamableHTTPSessionManager(server, stateless=True, max_request_body_size=limits.REQUEST_BYTES)
     # Left alone, the SDK's event streams are cut as a shutdown begins, before they carry their answers.
-    AppStatus.disable_automatic_graceful_drain()
+    AppStatus.disable_automatic_graceful_drain()  # type: ignore[no-untyped-call]
     config = uvicorn.Config(
         build_app(runtime, manager, door, stopping),
         lifespan="off",

@@ -24,8 +24,8 @@ _LABELLED_LINE = re.compile(r"[\W_]*[A-Z][\w -]{0,30}:[*_]*\s|[•✅❌⚠]")
 _WRAPPED_LINE = 55
 _CONTEXT = 300
 _TITLE_WORD = phrases("""
-    status, summary, update, report, review, note, notes, triage, overview, findings, postmortem, handover, handoff, plan,
-    checklist, audit, recap, timeline, investigation, results
+    status, summary, update, report, review, note, notes, triage, overview, findings, postmortem, handover, handoff,
+    plan, checklist, audit, recap, timeline, investigation, results
 """)
 
 

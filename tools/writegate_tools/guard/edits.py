@@ -62,8 +62,9 @@ def _edits(arguments: Mapping[str, Any], rule: ToolRule, outer: list[str]) -> It
         yield from _edits(part, rule, paths)
     if new and not paths:
         raise InvalidInput(f"the call has new text but none of {', '.join(rule.path)} to name its file")
+    replaced: Sequence[str | None] = old or [None]
     for path in paths:
-        yield from (Edit(path, before, after, bool(before)) for before in old or [None] for after in new)
+        yield from (Edit(path, before, after, bool(before)) for before in replaced for after in new)
         if not new and not parts:
             yield Edit(path, None, None)
 

@@ -86,7 +86,8 @@ def split_footnoted(ledger: Ledger, task: int, text: str, surface: str) -> Draft
         before = [at for at, claim in enumerate(claims) if claim.start < mark.start]
         for at in sorted(before, key=lambda at: min(claims[at].end, mark.start))[-1:]:
             claims[at] = replace(claims[at], tags=tuple(dict.fromkeys((*claims[at].tags, *tags))))
-    inside = {mark for mark in known if any(s.start <= mark.start < s.end for s in (*claims, *draft.passed))}
+    taken = [(claim.start, claim.end) for claim in claims] + [(span.start, span.end) for span in draft.passed]
+    inside = {mark for mark in known if any(start <= mark.start < end for start, end in taken)}
     spans = (*notes, *((mark.start, mark.end) for mark in known if mark not in inside))
     passed = (*draft.passed, *(Passed(start, end, _REASON) for start, end in spans))
     return Draft(tuple(claims), passed, draft.stray_tags, without_tags(text, find_tags(text)).removeprefix("\ufeff"))

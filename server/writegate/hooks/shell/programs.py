@@ -133,7 +133,7 @@ class Runner:
         """Any program may run another, as `uv run` and `docker exec` do, so each is searched for those that write."""
         for position, word in enumerate(arguments):
             inner = program_name(word)
-            runs = inner in _WRITERS or _INTERPRETER.fullmatch(inner)
+            runs = inner in _WRITERS or bool(_INTERPRETER.fullmatch(inner))
             if name in _WRAPPERS and name not in ("find", "fd"):
                 runs = runs or inner in file_tools.PROGRAMS or inner in printing.PROGRAMS or inner in _CHANGE_NOTHING
             elif name in _WRAPPERS:

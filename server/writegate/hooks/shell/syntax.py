@@ -25,7 +25,8 @@ class Heredoc:
 
 def parse(script: str) -> tuple[Node, dict[str, Heredoc]]:
     """Each heredoc becomes a redirection from a made-up name, since the grammar misreads much of what is near one."""
-    source, heredocs = script.encode(errors="replace").replace(b"\0", b"${WRITEGATE_UNKNOWN}"), {}
+    source = script.encode(errors="replace").replace(b"\0", b"${WRITEGATE_UNKNOWN}")
+    heredocs: dict[str, Heredoc] = {}
     while True:
         root = Parser(_BASH).parse(source).root_node
         start = next((node for node in descendants(root) if node.type == "heredoc_start"), None)

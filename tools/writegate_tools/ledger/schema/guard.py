@@ -6,7 +6,7 @@ TABLES = (
         id INTEGER PRIMARY KEY AUTOINCREMENT, task INTEGER NOT NULL REFERENCES tasks,
         source INTEGER NOT NULL REFERENCES sources, path TEXT NOT NULL, edits_seen INTEGER NOT NULL, edited_at TEXT)""",
     "CREATE INDEX watches_by_task ON watches (task)",
-    # The sentences and lines that the agent wrote, as a checksum for each word, and the file or server that they went to.
+    # The sentences and lines that the agent wrote, as a checksum a word, and the file or server that they went to.
     """CREATE TABLE own_words (
         id INTEGER PRIMARY KEY AUTOINCREMENT, task INTEGER NOT NULL REFERENCES tasks, words TEXT NOT NULL,
         place TEXT NOT NULL, anywhere INTEGER NOT NULL, is_setting INTEGER NOT NULL)""",
