@@ -40,7 +40,11 @@ def writegate(tmp_path):
     defaults = {"WRITEGATE_DB": "ledger.db", "COLUMNS": "120", "PYTHONIOENCODING": "utf-8"}
 
     def run(*arguments, stdin="", before="", stdout=subprocess.PIPE, **variables):
-        start = ["-c", f"{textwrap.dedent(before)}\nimport writegate.__main__"] if before else ["-m", "writegate"]
+        start = (
+            ["-c", f"{textwrap.dedent(before)}\nfrom writegate.__main__ import main\nmain()"]
+            if before
+            else ["-m", "writegate"]
+        )
         done = subprocess.run(
             [sys.executable, *start, *arguments],
             input=stdin if isinstance(stdin, bytes) else stdin.encode(),

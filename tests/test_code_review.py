@@ -130,7 +130,7 @@ def test_a_document_is_checked_against_code_and_only_where_it_is_new(repository,
     done = writegate("git-hook", "pre-commit", *credulous)
     assert (done.exit_code, "allowed" in done.output) == (0, True), done.output
     repository.stage({"README.md": f"{old}\nIn retry.py, `MAX_RETRIES` is 70.\n"})
-    assert writegate("git-hook", "pre-commit", *credulous).exit_code == 1
+    assert writegate("git-hook", "pre-commit", *credulous).exit_code == 3
     assert "would have refused" in writegate("git-hook", "pre-commit", "--observe", *credulous).output
 
 
@@ -158,9 +158,10 @@ def propose(repository, home):
 
 
 @pytest.mark.parametrize(("output", "status"), [("214 passed in 3.1s", 0), ("2 failed, 212 passed in 3.1s", 1)])
-def test_a_description_is_checked_against_the_test_run(propose, home, credulous, output, status):
+def test_a_description_is_checked_against_the_test_run(propose, home, output, status):
     (home / "tests.txt").write_text(output)
-    done = writegate(*propose(RAISED, body=UNTESTED), "--source", f"live:{home / 'tests.txt'}", *credulous)
+    reviewer = "--reviewer", program(home, CREDULOUS.replace('["sources"][:1]', '["sources"]'))
+    done = writegate(*propose(RAISED, body=UNTESTED), "--source", f"live:{home / 'tests.txt'}", *reviewer)
     assert done.exit_code == status, done.output
 
 
@@ -177,13 +178,13 @@ def test_nothing_that_comes_with_a_skill_vouches_for_it_or_hides_it(propose, cre
     command = propose({"skills/grün, [1]/SKILL.md": skill} | beside, title="")
     monkeypatch.chdir("skills")
     done = writegate(*command, "--format", "github", *credulous)
-    assert done.exit_code == 1, done.output
+    assert (done.exit_code, "is in no source" in done.output) == (3, True), done.output
     assert done.stdout.startswith("::error file=skills/grün%2C [1]/SKILL.md,line=6,endLine=6,")
 
 
 def test_notes_that_become_a_runbook_are_checked_and_a_moved_runbook_is_not(repository, propose):
     repository.git("mv", "old notes.md", "runbook.md")
-    assert writegate(*propose({}, title=""), *GATE).exit_code == 1
+    assert writegate(*propose({}, title=""), *GATE).exit_code == 3
     repository.git("branch", "--force", "main")
     repository.git("mv", "runbook.md", "db-runbook.md")
     assert "nothing to check" in writegate(*propose({}, title=""), *GATE).output

@@ -130,15 +130,15 @@ def test_markup_stays_text_and_marks_fall_on_the_right_words_after_astral_charac
 
 
 def test_new_decisions_appear_and_the_search_narrows_them(page, visit, author):
-    first = author.verify("Thanks, aardvark!", "chat").id
+    first = author.verify("Thanks, Aardvark!", "chat").id
     visit()
     expect(row(page, first)).to_be_visible()
-    second = author.verify("Thanks, zebra!", "chat").id
+    second = author.verify("Thanks, Zebra!", "chat").id
     expect(page.locator("nav a").first).to_have_attribute("data-id", second)
     page.get_by_role("searchbox", name="Search decisions").fill("aardvark")
     expect(page.locator("nav a")).to_have_count(1)
     page.reload()
-    expect(page.locator("nav a")).to_contain_text(["aardvark"])
+    expect(page.locator("nav a")).to_contain_text(["Aardvark"])
     page.get_by_role("radio", name="Blocked").check()
     button(page, "Clear the search and filters").click()
     expect(row(page, second)).to_be_visible()

@@ -225,3 +225,28 @@ def test_a_word_for_another_field_is_not_taken_for_the_name_of_the_rows(gate):
     steps = [{"name": "load", "status": "failed", "failedTasks": 4}, {"name": "sort", "status": "ok", "failedTasks": 1}]
     gate.register(json.dumps(steps), origin="list steps --with tasks")
     assert gate.verify("`load` is the only step with failed tasks.").claims[0].verdict != "supported"
+
+
+SUITES = "suite,platform,failures\nparser,linux,0\nlexer,linux,0\ncodegen,darwin,3"
+
+
+@pytest.mark.parametrize(
+    ("claim", "decision"),
+    [
+        ("No suite has failures.", "block"),
+        ("No suite on darwin has\nfailures.", "block"),
+        ("No suite on linux has failures.", "unverified"),
+        ("No suite has new failures.", "unverified"),
+    ],
+)
+def test_none_is_held_against_a_column_that_counts(gate, claim, decision):
+    gate.register(SUITES, origin="report")
+    assert gate.verify(claim).decision == decision
+
+
+def test_a_step_that_says_what_its_command_leaves_alone_still_needs_its_flags(gate):
+    gate.register(
+        "Usage: sweep [OPTIONS]\n\nOptions:\n  --list  List.\n  --force  Delete.\n  --help  Help.", "reference"
+    )
+    [claim] = gate.verify("Run `sweep --preview` to list the files and delete nothing.", "runbook").claims
+    assert (claim.verdict, claim.decided_by) == ("contradicted", "gate")

@@ -113,10 +113,12 @@ def test_a_check_that_outlasts_the_hook_or_dies_is_a_refusal(home):
     slow = program(home.path, code, home.path / "signal")
     options = [*home.options, "--reviewer", slow]
     home.run("hook", "claude-code", *options, stdin=json.dumps({"prompt": SEEN}))
+    # A paraphrase, since the gate would pass the user's own words without the reviewer.
+    write = WRITE.replace("replaced", "swapped")
     for number, reason in ((0, "the time ran out"), (signal.SIGKILL, "stopped without an answer")):
         (home.path / "signal").write_text(str(int(number)))
         limit = "" if number else "client.ANSWER_SECONDS = 3"
-        answer = json.loads(hook_after(home, limit, WRITE, options).stdout)["hookSpecificOutput"]
+        answer = json.loads(hook_after(home, limit, write, options).stdout)["hookSpecificOutput"]
         assert answer["permissionDecision"] == "deny" and reason in answer["permissionDecisionReason"]
 
 

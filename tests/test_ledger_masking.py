@@ -106,7 +106,8 @@ def test_no_secret_is_stored_or_sent_to_the_reviewer(start, db, endpoint):
 
 
 def test_a_key_in_a_reviewers_complaint_is_not_stored(start, db, tmp_path):
-    author = start(reviewer=program(tmp_path, f"sys.exit('rejected {TOKEN}')"))
+    (tmp_path / "failing").mkdir()
+    author = start(reviewer=program(tmp_path / "failing", f"sys.exit('rejected {TOKEN}')"))
     author.register(NOTE, "recorded")
     assert author.verify(CLAIM).decision == "unverified"
     assert "rejected MASKED_" in str(contents(db))
@@ -128,11 +129,13 @@ def test_offsets_hold_in_the_draft_as_sent_and_in_the_texts_as_stored(start):
     assert logged.text[leaked.start : leaked.end] == leaked.text
 
 
-def test_an_honest_draft_about_a_source_with_secrets_passes(gate):
+def test_an_honest_draft_about_a_source_with_secrets_passes(agent):
     commit = hexadecimal(40)
-    gate.register(json.dumps({"commit": commit, "token": TOKEN, "database": URL, "replicas": 3}), "live", "show deploy")
-    assert gate.verify(f"The commit is {commit}.").decision == "allow"
-    assert gate.verify(f"The commit is {hexadecimal(41)[:40]}.").decision != "allow"
+    agent.register(
+        json.dumps({"commit": commit, "token": TOKEN, "database": URL, "replicas": 3}), "live", "show deploy"
+    )
+    assert agent.verify(f"The commit is {commit}.").decision == "allow"
+    assert agent.verify(f"The commit is {hexadecimal(41)[:40]}.").decision != "allow"
 
 
 def test_an_approval_is_for_the_text_as_sent_although_it_is_stored_masked(gate):

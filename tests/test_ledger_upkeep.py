@@ -55,7 +55,7 @@ def test_copies_of_old_text_go_with_it(start, db):
     execute(
         db,
         f"INSERT INTO reviews VALUES ('f', '{then}', '{UNQUOTED}')",
-        f"INSERT INTO open_calls (task, name, state) VALUES (1, 'edit', '{UNQUOTED}')",
+        f"INSERT INTO open_calls (task, name, held, state) VALUES (1, 'edit', 0, '{UNQUOTED}')",
         f"INSERT INTO steps (task, made_at, kind, label, details, text) VALUES (1, '{then}', '', '', '', '{UNQUOTED}')",
     )
     writegate("prune", "--db", db, "--older-than", "12h")
@@ -86,7 +86,7 @@ def fill_empty_tables(db):
         for table in tables():
             if not session.rows(f"SELECT 1 FROM {table.name}"):
                 needed = session.rows('SELECT name, type FROM pragma_table_info(?) WHERE "notnull"', table.name)
-                session.insert(table.name, **{name: "10" if kind == "TEXT" else 1 for name, kind in needed})
+                session.insert(table.name, **{name: "20260302" if kind == "TEXT" else 1 for name, kind in needed})
 
 
 @pytest.mark.parametrize("db", ["sqlite"], indirect=True)

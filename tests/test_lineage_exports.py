@@ -98,9 +98,9 @@ def test_mermaid_draws_the_same_nodes_and_edges_with_text_as_text(graph, page):
     draw = "async (source) => { document.body.innerHTML = (await mermaid.render('drawn', source)).svg }"
     page.evaluate(draw, render(graph, "mermaid"))
     labels = page.locator("g.node").all_text_contents()
-    assert (len(labels), page.locator("path[data-edge]").count()) == (len(graph.nodes), len(graph.edges))
+    assert (len(labels), page.locator(".flowchart-link").count()) == (len(graph.nodes), len(graph.edges))
     for at, text in enumerate(HOSTILE):
-        assert f"source · d_{100 + at}{text}" in labels
+        assert squeezed(f"source · d_{100 + at}{text}") in map(squeezed, labels)
     assert page.locator("g.node :is(b, strong, em, img, a, i, math)").count() == 0
 
 

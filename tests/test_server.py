@@ -71,7 +71,7 @@ async def test_the_three_tools_have_flat_typed_schemas(client):
         assert tool.input_schema["additionalProperties"] is False
         for argument in tool.input_schema["properties"].values():
             assert argument["description"]
-            assert argument.get("items", argument)["type"] == "string"
+            assert argument.get("items", argument)["type"] in ("string", "boolean")
     assert "incident_record" in tools[2].input_schema["properties"]["surface"]["enum"]
 
 

@@ -7,6 +7,7 @@ a package of this name.
 import argparse
 import json
 import zipfile
+from fnmatch import fnmatch
 from importlib.metadata import PathDistribution
 from pathlib import Path
 
@@ -14,7 +15,7 @@ HERE = Path(__file__).parent
 
 
 def build(wheel: zipfile.ZipFile, output: Path) -> None:
-    found = [entry for entry in zipfile.Path(wheel).iterdir() if entry.match("writegate-*.dist-info")]
+    found = [entry for entry in zipfile.Path(wheel).iterdir() if fnmatch(entry.name, "writegate-*.dist-info")]
     if not found:
         raise ValueError(f"`{wheel.filename}` is not a wheel of Writegate")
     package = PathDistribution(found[0])
@@ -31,8 +32,8 @@ def build(wheel: zipfile.ZipFile, output: Path) -> None:
         bundle.writestr("manifest.json", json.dumps(manifest, indent=2))
         bundle.writestr("pyproject.toml", f"[project]\n{settings}")
         bundle.write(HERE / "server.py", "src/server.py")
-        for name in wheel.namelist():
-            bundle.writestr(f"src/{name}", wheel.read(name))
+        for member in wheel.infolist():
+            bundle.writestr(f"src/{member.filename}", wheel.read(member))
 
 
 if __name__ == "__main__":

@@ -77,12 +77,14 @@ class Ruling:
 def judge(findings: Sequence[Finding], surface: str, policy: Policy) -> Ruling:
     level = policy.level(surface)
     judgements, lines = [], [ScoreLine("start", policy.score.start)]
-    counted: set[tuple[str, Verdict]] = set()
+    counted: set[tuple[str, Verdict, int]] = set()
     for number, finding in enumerate(findings, 1):
         verdict = _verdict(finding, level)
         provenance = weakest(finding.classes if finding.outcome in (Outcome.SUPPORTED, Outcome.TOO_WEAK) else ())
-        identity = (" ".join(finding.statement.casefold().strip(" .!").split()), verdict)
-        delta = 0 if identity in counted else _points(verdict, provenance, level, policy)
+        points = _points(verdict, provenance, level, policy)
+        # The same words on another class of source are another claim, so that the order makes no difference.
+        identity = (" ".join(finding.statement.casefold().strip(" .!").split()), verdict, points)
+        delta = 0 if identity in counted else points
         counted.add(identity)
         judgements.append(Judgement(verdict, provenance, delta))
         if delta:

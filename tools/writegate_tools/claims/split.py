@@ -17,11 +17,12 @@ from writegate_tools.claims.tags import Tag, find_tags, without_tags
 from writegate_tools.claims.verbs import first_verb, is_clause
 from writegate_tools.errors import InvalidInput
 from writegate_tools.language.sentences import sentence_spans
-from writegate_tools.language.words import FUNCTION_WORDS, phrases
+from writegate_tools.language.words import FUNCTION_WORDS, phrases, table
 
 _CHECKBOX = re.compile(r"\[([ xX])\]\s")
 _LABELLED_LINE = re.compile(r"[\W_]*[A-Z][\w -]{0,30}:[*_]*\s|[•✅❌⚠]")
 _WRAPPED_LINE = 55
+_NEVER_LAST = table("is are was were has have had the a an of to from at by with than and or")
 _CONTEXT = 300
 _TITLE_WORD = phrases("""
     status, summary, update, report, review, note, notes, triage, overview, findings, postmortem, handover, handoff,
@@ -190,6 +191,6 @@ def _wraps(line: str, following: str) -> bool:
     if _LABELLED_LINE.match(following) or line.endswith(("  ", ":")):
         return False
     if len(line) < _WRAPPED_LINE:
-        return following[:1].islower() and ":" not in following[:25]
+        return "".join(line.split()[-1:]) in _NEVER_LAST or (following[:1].islower() and ":" not in following[:25])
     left_open = line.endswith(",") or "".join(line.lower().split()[-1:]) in FUNCTION_WORDS
     return left_open or not (following[:2].istitle() and is_clause(following))

@@ -1,16 +1,20 @@
 """A claim with "all", "none" or "only", right or wrong."""
 
 import re
+from itertools import product
 
 from writegate_policies import Outcome
 from writegate_tools.claims.reading import mask
 from writegate_tools.claims.verbs import first_verb
+from writegate_tools.evidence import Field
 from writegate_tools.gate.rows import selections
 from writegate_tools.gate.wording import is_plain, position
 from writegate_tools.inquiry import Inquiry
+from writegate_tools.language.values import Name
 from writegate_tools.language.words import NEGATION
-from writegate_tools.matching import Needs
+from writegate_tools.matching import Need, Needs
 from writegate_tools.matching.counting import counting_needs
+from writegate_tools.matching.hits import asked_of
 from writegate_tools.matching.selection import Condition, rows_where
 from writegate_tools.report import Report, shortened
 
@@ -26,6 +30,8 @@ def check(inquiry: Inquiry) -> Report | None:
     quantifier, counts = _quantifier(needs), counting_needs(needs)
     if not quantifier or (counts and quantifier != "all"):
         return None
+    if quantifier == "none" and (report := _against_a_counter(inquiry)):
+        return report
     found = [selection for selection in selections(inquiry, counts) if selection.conditions]
     if len(found) != 1 or not (sides := _subject_and_predicate(needs, found[0].conditions)):
         return None
@@ -41,6 +47,27 @@ def check(inquiry: Inquiry) -> Report | None:
         return None
     reason = f"it holds over all {len(table.records)} rows of {source.key}"
     return Report(Outcome.SUPPORTED, reason, selection.evidence(meant))
+
+
+def _against_a_counter(inquiry: Inquiry) -> Report | None:
+    """A claim such as "no job has errors" is wrong if the column `errors` has a figure above zero."""
+    verb = first_verb(mask(inquiry.claim.statement))
+    names = [need for need in inquiry.needs.values if isinstance(need.value, Name)]
+    last = [need for need in inquiry.needs.words[-1:] if verb and position(inquiry.needs, need) >= verb.start]
+    for need, source in product(last, inquiry.scope):
+        # A name in the command, such as a namespace, holds for every row that it printed.
+        found = selections(inquiry, [need, *asked_of(source, names)])
+        for selection in found if len(found) == 1 and found[0].source is source else ():
+            for row in sorted(rows_where(selection.table, selection.conditions)):
+                record = selection.table.records[row]
+                if any(_counts_some(field, need) for field in record.fields):
+                    reason = f"{selection.source.key} has a row to the contrary, `{shortened(str(record))}`"
+                    return Report(Outcome.CONTRADICTED, reason, selection.evidence([row]))
+    return None
+
+
+def _counts_some(field: Field, need: Need) -> bool:
+    return field.name_stems - {"count"} == {need.stem} and bool(re.match(r"[1-9]\d*(?: \(|$)", field.value))
 
 
 def _quantifier(needs: Needs) -> str | None:
