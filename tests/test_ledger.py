@@ -102,7 +102,7 @@ def test_a_key_beyond_any_integer_names_nothing(start):
 
 def test_a_ledger_from_a_newer_version_is_refused(start, db):
     start()
-    execute(db, "INSERT INTO writegate_migrations VALUES ('999_new')")
+    execute(db, "INSERT INTO _sqlite_migrations (migration_set, name) VALUES ('writegate', '999_new')")
     with pytest.raises(LedgerError, match="newer Writegate"):
         start()
 

@@ -53,7 +53,7 @@ def swap_for_another_database(path):
 
 
 def upgrade(path):
-    execute(path, "INSERT INTO writegate_migrations VALUES ('999_new')")
+    execute(path, "INSERT INTO _sqlite_migrations (migration_set, name) VALUES ('writegate', '999_new')")
 
 
 @pytest.mark.parametrize(

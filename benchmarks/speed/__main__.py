@@ -2,7 +2,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks.speed import checking, growth, processes
+from benchmarks.speed import browsing, checking, growth, processes
 
 BENCHMARKS = {
     "gate": checking.gate_alone,
@@ -15,6 +15,8 @@ BENCHMARKS = {
     "start": processes.start_to_tool_list,
     "hook": processes.hook_on_a_read,
     "size": processes.memory_and_install,
+    "browse": browsing.large_ledger,
+    "load": processes.many_clients,
 }
 
 

@@ -1,11 +1,13 @@
 """What the benchmarks share."""
 
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
+WRITEGATE = str(Path(sys.executable).with_name("writegate"))
 BASELINES = Path(__file__).with_name("baselines.py")
 
 
@@ -14,14 +16,15 @@ class Row:
     work: str
     measured: float
     baseline: float
-    most: float
+    most: float | None
     """The target, as the highest ratio to the baseline."""
     unit: str = "ms"
 
     def __str__(self) -> str:
         ratio = self.measured / self.baseline
         figures = " | ".join(f"{figure:,.1f} {self.unit}" for figure in (self.measured, self.baseline))
-        return f"| {self.work} | {figures} | {ratio:.2f} | {self.most:g}, {'met' if ratio <= self.most else 'missed'} |"
+        target = f"{self.most:g}, {'met' if ratio <= self.most else 'missed'}" if self.most else ""
+        return f"| {self.work} | {figures} | {ratio:.2f} | {target} |"
 
 
 def milliseconds(work: Callable[[], object]) -> float:

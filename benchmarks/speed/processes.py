@@ -13,10 +13,9 @@ import anyio
 from mcp import Client, StdioServerParameters
 
 from benchmarks.speed.checking import CASES
-from benchmarks.speed.measuring import BASELINES, ROOT, Row, baseline_command, job_list, milliseconds
+from benchmarks.speed.measuring import BASELINES, ROOT, WRITEGATE, Row, baseline_command, job_list, milliseconds
 from writegate_tools.evaluation.cases import load_cases, sampled
 
-WRITEGATE = str(Path(sys.executable).with_name("writegate"))
 _READS, _STARTS, _HOOK_CALLS = 200, 9, 60
 # Long enough for the model to load in the background.
 _SETTLING_SECONDS = 10
@@ -82,6 +81,12 @@ def hook_on_a_read(folder: Path) -> Iterator[Row]:
     for when, payload in payloads.items():
         rounds = [(timed(hook, payload(n)), timed([sys.executable, "-c", "pass"], {})) for n in range(1, _HOOK_CALLS)]
         yield Row(f"a hook {when} a read", *map(median, zip(*rounds, strict=True)), 4)
+
+
+def many_clients(_folder: Path) -> Iterator[str]:
+    done = subprocess.run([sys.executable, "-m", "benchmarks.load"], stdout=subprocess.PIPE, text=True, check=False)
+    yield f"\n{done.stdout}"
+    done.check_returncode()
 
 
 def memory_and_install(folder: Path) -> Iterator[Row]:

@@ -73,7 +73,19 @@ def show(settings: Settings, identifier: str, as_json: bool) -> None:
     say(
         text(f"Decided on {logged.made_at:%Y-%m-%d at %H:%M:%S} UTC, in {task}."),
         decision_view(logged.text, logged.result, origins_in(ledger, logged.result)),
+        *map(text, _aftermath(ledger, identifier)),
     )
+
+
+def _aftermath(ledger: Ledger, identifier: str) -> list[str]:
+    from writegate_tools.ledger.writes import override_of, writes_after
+
+    lines = []
+    if override := override_of(ledger, identifier):
+        used = "it has been used" if override.used_at else "it has not been used yet"
+        lines.append(f"Overridden by {override.approver} on {override.made_at:%Y-%m-%d at %H:%M} UTC; {used}.")
+    writes = writes_after(ledger, identifier)
+    return lines + [f"Write with `{write.tool}`: {write.passage}, outcome {write.outcome}." for write in writes]
 
 
 def _existing_ledger(settings: Settings) -> Ledger | None:

@@ -1,7 +1,7 @@
 """A ledger in PostgreSQL, which several replicas may share."""
 
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any
 
@@ -11,7 +11,7 @@ from psycopg.conninfo import conninfo_to_dict
 from writegate_tools.errors import InvalidInput, LedgerError
 from writegate_tools.ledger.dialect import loaded, stored, translated
 from writegate_tools.ledger.location import URL_FORM, PostgresUrl
-from writegate_tools.ledger.migrations import migrate, pending
+from writegate_tools.ledger.migrations import APPLIED, MIGRATION_SET, MIGRATIONS, pending
 from writegate_tools.ledger.session import BUSY_SECONDS, NoLedger, insertion
 
 Connection = psycopg.Connection[tuple[Any, ...]]
@@ -87,7 +87,7 @@ class PostgresStore:
             outdated = pending(db, db.tables(), self._url)
         if outdated:
             with self.writing() as db:
-                migrate(db, db.tables(), self._url)
+                _migrate(db, db.tables(), self._url)
 
     @contextmanager
     def reading(self) -> Iterator[PostgresSession]:
@@ -173,3 +173,11 @@ def _options(url: PostgresUrl) -> dict[str, Any]:
     except (psycopg.Error, UnicodeError):
         # libpq's message quotes the part that it could not read, which may be the password.
         raise InvalidInput(f"the URL of the ledger `{url}` cannot be read; write it as {URL_FORM}") from None
+
+
+def _migrate(db: PostgresSession, tables: Collection[str], url: PostgresUrl) -> None:
+    for name in pending(db, tables, url):
+        db.execute(f"CREATE TABLE IF NOT EXISTS {APPLIED} (migration_set TEXT, name TEXT PRIMARY KEY)")
+        for statement in MIGRATIONS[name]:
+            db.execute(statement)
+        db.execute(f"INSERT INTO {APPLIED} VALUES (?, ?)", MIGRATION_SET, name)

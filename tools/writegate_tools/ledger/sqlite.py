@@ -10,7 +10,7 @@ from typing import Any
 from filelock import FileLock
 
 from writegate_tools.errors import LedgerError
-from writegate_tools.ledger.migrations import migrate, pending
+from writegate_tools.ledger.migrations import MIGRATION_SET, MIGRATIONS, pending
 from writegate_tools.ledger.session import BUSY_SECONDS, NoLedger, insertion
 
 _SETTINGS = ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON")
@@ -120,8 +120,23 @@ def _open(path: Path) -> sqlite3.Connection:
             if outdated:
                 db.execute("BEGIN IMMEDIATE")
                 with connection:
-                    migrate(db, db.tables(), path)
+                    migrate(connection)
         except BaseException:
             connection.close()
             raise
     return connection
+
+
+def migrate(connection: sqlite3.Connection) -> None:
+    # Imported here, since it takes longer than opening a ledger that is up to date.
+    from sqlite_utils import Database, Migrations
+
+    migrations = Migrations(MIGRATION_SET)
+    for name in MIGRATIONS:
+
+        @migrations(name=name)
+        def run(db: Database, name: str = name) -> None:
+            for statement in MIGRATIONS[name]:
+                db.execute(statement)
+
+    migrations.apply(Database(connection, recursive_triggers=False, execute_plugins=False))

@@ -1,13 +1,14 @@
 """The ledger's tables as the migrations make them, and reading one of any size."""
 
-import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from dataclasses import dataclass
 from typing import Any
 
-from writegate_tools.ledger.migrations import MIGRATIONS
+from sqlite_utils import Database
+
+from writegate_tools.ledger.migrations import APPLIED
 from writegate_tools.ledger.session import Session
+from writegate_tools.ledger.sqlite import migrate
 
 
 @dataclass(frozen=True)
@@ -21,15 +22,12 @@ class Table:
 
 def tables() -> list[Table]:
     """In the order of their making, in which a table refers only to those before it."""
-    with closing(sqlite3.connect(":memory:")) as db:
-        for statements in MIGRATIONS.values():
-            for statement in statements:
-                db.execute(statement)
-        made = "SELECT name, sql FROM sqlite_master WHERE type = 'table' AND name != 'sqlite_sequence' ORDER BY rowid"
-        columns = "SELECT name FROM pragma_table_info(?) ORDER BY pk DESC, cid"
+    with Database(memory=True, execute_plugins=False) as db:
+        migrate(db.conn)
         return [
-            Table(name, tuple(column for (column,) in db.execute(columns, (name,))), "AUTOINCREMENT" in sql)
-            for name, sql in db.execute(made).fetchall()
+            Table(table.name, tuple(dict.fromkeys([*table.pks, *table.columns_dict])), "AUTOINCREMENT" in table.schema)
+            for table in db.tables
+            if table.name not in (APPLIED, "sqlite_sequence")
         ]
 
 
