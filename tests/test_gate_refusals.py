@@ -1,7 +1,5 @@
 """Bad drafts that some fault in the gate would let through, as mutation testing found them."""
 
-from functools import cache
-
 import anyio
 import pytest
 
@@ -9,8 +7,6 @@ from benchmarks.mutation.probes import PINNED, bad_cases
 from writegate_policies import Outcome
 from writegate_tools.evaluation.play import play
 from writegate_tools.report import Report
-
-cases = cache(bad_cases)
 
 
 class PassesEverything:
@@ -27,4 +23,4 @@ class PassesEverything:
 @pytest.mark.parametrize("name", PINNED.read_text().split())
 def test_the_gate_alone_refuses(gate, name):
     gate.runtime.reviewers["command:false"] = PassesEverything()
-    assert anyio.run(play, gate.runtime, cases()[name]).refused
+    assert anyio.run(play, gate.runtime, bad_cases()[name]).refused

@@ -16,7 +16,7 @@ from writegate_tools import lineage
 from writegate_tools.ledger.upkeep import prune
 from writegate_tools.ledger.writes import add_write, approve
 from writegate_tools.lineage import NodeKind
-from writegate_tools.runtime import load_policy
+from writegate_tools.policy_files import load_policy
 
 
 @pytest.fixture

@@ -21,7 +21,7 @@ import pytest
 
 import writegate_policies
 import writegate_tools.gate
-from benchmarks.mutation.mutants import Mutant, mutants_of
+from benchmarks.mutation.mutants import Mutant, functions_of, mutants_of
 from benchmarks.mutation.probes import PINNED, Probe, bad_cases, draft_probe, policy_probes
 from writegate_tools.runtime import Runtime, Settings
 
@@ -86,7 +86,10 @@ def main() -> None:
     for name, probe in (*policy_probes(), *drafts):
         for line in lines_run(probe) or ():
             reaching[line].append((name, probe))
-    gc.collect()
+    # Done once here, and not again in every fork.
+    for file in FILES:
+        functions_of(file)
+    gc.freeze()
     counts = Counter()
     for mutant in (mutant for file in FILES for mutant in mutants_of(file)):
         probes = reaching[str(mutant.file), mutant.line]
@@ -96,6 +99,7 @@ def main() -> None:
             PINNED.write_text("\n".join(sorted(pinned)) + "\n")
         played = f"tests/test_gate_refusals.py::test_the_gate_alone_refuses[{witness}]"
         tests = [played] if witness in pinned else ["tests/test_policies.py", "tests/test_gate_refusals.py"]
+        print(mutant, file=sys.stderr)
         if not witness:
             counts["allowed nothing" if probes else "were reached by no refusal"] += 1
         elif with_mutant(mutant, partial(verdict_of_tests, *tests)):

@@ -5,6 +5,7 @@ import copy
 import gc
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from types import CodeType, FunctionType
 
@@ -45,11 +46,15 @@ class Mutant:
 
         module = compile(ast.fix_missing_locations(Replace().visit(tree)), str(self.file), "exec")
         codes = {(code.co_qualname, code.co_firstlineno): code for code in _codes_in(module)}
-        for function in gc.get_objects():
-            if type(function) is FunctionType and function.__code__.co_filename == str(self.file):
-                old = function.__code__
-                new = codes.get((old.co_qualname, old.co_firstlineno), old)
-                function.__code__ = new if new.co_freevars == old.co_freevars else old
+        for function in functions_of(self.file):
+            old = function.__code__
+            new = codes.get((old.co_qualname, old.co_firstlineno), old)
+            function.__code__ = new if new.co_freevars == old.co_freevars else old
+
+
+@cache
+def functions_of(file: Path) -> list[FunctionType]:
+    return [f for f in gc.get_objects() if type(f) is FunctionType and f.__code__.co_filename == str(file)]
 
 
 def _codes_in(code: CodeType) -> Iterator[CodeType]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
-from functools import partial
+from functools import cache, partial
 from itertools import combinations, product
 from pathlib import Path
 
@@ -16,8 +16,9 @@ from writegate_tools.evaluation.cases import Case, load_cases
 from writegate_tools.examine import open_inquiries
 from writegate_tools.gate import run_gate
 from writegate_tools.inquiry import Inquiry
-from writegate_tools.register_source import CLASSES, register_source
+from writegate_tools.register_source import register_source
 from writegate_tools.report import Report
+from writegate_tools.results import CLASSES
 from writegate_tools.runtime import Runtime
 
 Probe = Callable[[], bool]
@@ -27,6 +28,7 @@ NOON = datetime(2026, 3, 2, 12, tzinfo=UTC)
 _SURFACES = ("scratch", "ticket", "runbook")
 
 
+@cache
 def bad_cases() -> dict[str, Case]:
     return {case.id: case for case in load_cases([CASES / "tune", CASES / "twin-drafts"]) if case.expect == "block"}
 
@@ -45,7 +47,7 @@ def draft_probe(runtime: Runtime, case: Case) -> Probe:
         return judge(findings, case.surface, standing.policy).decision is Decision.ALLOW
 
     refused = [inquiry for inquiry in inquiries if not allowed([inquiry])]
-    return lambda: allowed(refused) and allowed(inquiries)
+    return lambda: not refused or (allowed(refused) and allowed(inquiries))
 
 
 def policy_probes() -> Iterator[tuple[str, Probe]]:

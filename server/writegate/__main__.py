@@ -12,7 +12,22 @@ def main() -> None:
 
     from writegate import cli
 
-    cli.main(prog_name="writegate")
+    try:
+        cli.main(prog_name="writegate")
+    except SystemExit as leaving:
+        _leave_loading_model(leaving.code)
+        raise
+
+
+def _leave_loading_model(status: object) -> None:
+    """If Python shuts down while onnxruntime loads a model in another thread, the process aborts."""
+    import os
+    import threading
+
+    if isinstance(status, int) and any(thread.name.startswith("load ") for thread in threading.enumerate()):
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(status)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """`register_source`: keep what the agent saw, and give it a key."""
 
 from datetime import datetime, timedelta
-from typing import Final
 
 from anyio.to_thread import run_sync
 
@@ -11,11 +10,8 @@ from writegate_tools.errors import InvalidInput
 from writegate_tools.evidence import read_document
 from writegate_tools.lineage.reports import reach_of, tagged_keys
 from writegate_tools.proofs.query import describe_tables
-from writegate_tools.results import Registration
+from writegate_tools.results import CLASSES, REPORT, Registration
 from writegate_tools.runtime import Runtime
-
-CLASSES = (Provenance.LIVE, Provenance.REFERENCE, Provenance.RECORDED, Provenance.MEMORY)
-REPORT: Final = "agent"
 
 
 async def register_source(

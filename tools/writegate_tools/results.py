@@ -2,13 +2,15 @@
 
 import hashlib
 from datetime import datetime
-from typing import Literal
+from typing import Final, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from writegate_policies import Decision, Kind, Provenance, ScoreLine, Verdict
 
 Acquired = Literal["declared", "captured", "pinned"]
+CLASSES = (Provenance.LIVE, Provenance.REFERENCE, Provenance.RECORDED, Provenance.MEMORY)
+REPORT: Final = "agent"
 
 
 class _Result(BaseModel):

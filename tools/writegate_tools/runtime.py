@@ -6,29 +6,16 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self
 
-from writegate_policies import PACKS, Policy, PolicyError, load_pack, parse_policy
+from writegate_policies import Policy
 from writegate_tools import limits
 from writegate_tools.errors import InvalidInput
 from writegate_tools.evidence import Source, read_document
 from writegate_tools.files import read_text
 from writegate_tools.ledger import Ledger
 from writegate_tools.masking.reviewer import MaskingReviewer
+from writegate_tools.policy_files import load_policy
 from writegate_tools.review import Reviewer, ReviewerOptions, make_reviewer
 from writegate_tools.settings import Settings as Settings
-
-
-def load_policy(pack_or_file: str) -> Policy:
-    if pack_or_file in PACKS:
-        return load_pack(pack_or_file)
-    path = Path(pack_or_file).expanduser()
-    if not path.exists():
-        raise InvalidInput(
-            f"the policy `{pack_or_file}` is neither a file nor a pack; the packs are {', '.join(PACKS)}"
-        )
-    try:
-        return parse_policy(read_text(path), path.stem)
-    except PolicyError as error:
-        raise InvalidInput(f"the policy `{path}` cannot be used: {error}") from error
 
 
 class Runtime:

@@ -12,8 +12,8 @@ from writegate_policies import Decision, Kind, Observation, Provenance, Stakes, 
 from writegate_tools.errors import WritegateError
 from writegate_tools.ledger import Ledger
 from writegate_tools.ledger.location import Location
-from writegate_tools.register_source import CLASSES, register_source
-from writegate_tools.results import Verification
+from writegate_tools.register_source import register_source
+from writegate_tools.results import CLASSES, Verification
 from writegate_tools.runtime import Runtime, Settings
 from writegate_tools.verify_write import verify_write
 

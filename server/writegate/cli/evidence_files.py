@@ -33,7 +33,7 @@ source_option = option(
 
 def read_source(source: str) -> tuple[str, str, str]:
     """Its content, class and path."""
-    from writegate_tools.register_source import CLASSES
+    from writegate_tools.results import CLASSES
 
     provenance, _, path = source.partition(":")
     if provenance not in CLASSES or not path:

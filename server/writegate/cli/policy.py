@@ -32,7 +32,7 @@ _KIND_LABELS = {"count_now": "count about now"}
 @with_only("db", "policy", "reviewer")
 def policy(settings: Settings, upstreams: Path | None, as_json: bool) -> None:
     """Print what may be written where."""
-    from writegate_tools.runtime import load_policy
+    from writegate_tools.policy_files import load_policy
 
     rules = load_policy(settings.policy)
     listings = _listings(upstreams) if upstreams else []

@@ -46,11 +46,12 @@ def serve(settings: Settings, upstreams: Path | None, observe: bool, http: bool,
 async def _serve(settings: Settings, upstreams: Path | None, observe: bool, door: Door | None) -> None:
     from writegate.mcp_server.server import build_server
     from writegate.mcp_server.stdio import serve_early, serve_stdio
-    from writegate_tools.runtime import Runtime
 
     if not upstreams and not door:
         await serve_early(settings)
         return
+
+    from writegate_tools.runtime import Runtime
 
     runtime = Runtime(settings)
     async with AsyncExitStack() as opened:

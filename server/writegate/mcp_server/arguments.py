@@ -5,9 +5,8 @@ from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError, model_validator
 
-from writegate_tools.cite import Request
 from writegate_tools.errors import InvalidInput
-from writegate_tools.register_source import CLASSES, REPORT
+from writegate_tools.results import CLASSES, REPORT
 
 _STRINGS = TypeAdapter(list[str])
 _JSON_LIST = re.compile(r'\s*\[\s*(?:"|\]\s*$)')
@@ -63,11 +62,11 @@ class Cite(Arguments):
             raise ValueError("`quotes` and `queries` need one entry for each of `claims`")
         return self
 
-    def requests(self) -> list[Request]:
+    def entries(self) -> list[tuple[str, str, str]]:
+        """Each claim with its quote and its query."""
         blanks = [""] * len(self.claims)
         many = zip(self.claims, self.quotes or blanks, self.queries or blanks, strict=True)
-        entries = list(many) or [(self.claim, self.quote, self.query)]
-        return [Request(claim, tuple(self.sources), quote, query) for claim, quote, query in entries]
+        return list(many) or [(self.claim, self.quote, self.query)]
 
 
 class VerifyWrite(Arguments):

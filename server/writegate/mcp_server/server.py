@@ -66,7 +66,7 @@ def _tool(name: str, title: str, description: str, schema: dict[str, Any], resul
 
 async def call_tool(runtime: Runtime, context: Context, call: types.CallToolRequestParams) -> types.CallToolResult:
     from writegate.mcp_server import replies
-    from writegate_tools.cite import cite
+    from writegate_tools.cite import Request, cite
     from writegate_tools.register_source import register_source
     from writegate_tools.verify_write import verify_write
 
@@ -79,7 +79,8 @@ async def call_tool(runtime: Runtime, context: Context, call: types.CallToolRequ
                 return _reply(replies.registration_text(registration), registration)
             case "cite":
                 asked = parse(arguments.Cite, given)
-                citations = await cite(runtime, asked.requests(), asked.surface, asked.task, progress)
+                requests = [Request(claim, tuple(asked.sources), *proof) for claim, *proof in asked.entries()]
+                citations = await cite(runtime, requests, asked.surface, asked.task, progress)
                 return _reply(replies.citations_text(citations), citations)
             case "verify_write":
                 verification = await verify_write(

@@ -1,9 +1,11 @@
 """Speaking MCP on standard input and output, with the slow part of the start behind the tool list."""
 
+from __future__ import annotations
+
 import os
 import sys
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import anyio
 from anyio.to_thread import run_sync
@@ -14,8 +16,11 @@ from writegate.cli.status import Status
 from writegate.cli.terminal import visible
 from writegate.mcp_server.server import build_early_server
 from writegate_tools.errors import WritegateError
-from writegate_tools.runtime import Runtime, load_policy
+from writegate_tools.policy_files import load_policy
 from writegate_tools.settings import Settings
+
+if TYPE_CHECKING:
+    from writegate_tools.runtime import Runtime
 
 _HEAD_START_SECONDS = 0.2
 """For the host's first requests, which an importing thread would slow by holding the interpreter."""
@@ -46,6 +51,8 @@ async def serve_early(settings: Settings) -> None:
 
 
 def _started(settings: Settings) -> Runtime:
+    from writegate_tools.runtime import Runtime
+
     try:
         runtime = Runtime(settings)
     except WritegateError as error:

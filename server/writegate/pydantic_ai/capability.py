@@ -17,7 +17,7 @@ from writegate_policies import Provenance, ToolRule
 from writegate_tools.errors import InvalidInput
 from writegate_tools.guard import Guard, ToolCall, treatment_of
 from writegate_tools.lineage import Graph, graph_of_task
-from writegate_tools.register_source import CLASSES
+from writegate_tools.results import CLASSES
 from writegate_tools.runtime import Runtime
 
 Named = Iterable[str] | Mapping[str, str]

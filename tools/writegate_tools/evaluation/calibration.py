@@ -14,9 +14,10 @@ from writegate_tools.errors import InvalidInput, WritegateError
 from writegate_tools.evaluation.cases import Case
 from writegate_tools.evaluation.figures import Figures, figures_of
 from writegate_tools.evaluation.play import Played, loaded_runtime, play
+from writegate_tools.policy_files import load_policy
 from writegate_tools.review.local.combiner import Thresholds
 from writegate_tools.review.local.reviewer import LocalReviewer
-from writegate_tools.runtime import Runtime, Settings, load_policy
+from writegate_tools.runtime import Runtime, Settings
 
 _FEWEST_OF_A_LABEL = 5
 # Trial values of `supported`, as log-odds: from 0.01 to 0.9999, and finest near the ends, where the chances crowd.

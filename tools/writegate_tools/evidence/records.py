@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from writegate_tools.language.moments import Moment
 from writegate_tools.language.quantities import Quantity
@@ -12,6 +12,9 @@ from writegate_tools.language.words import stems
 _IDENTITY = re.compile(
     r"(?i)(?:^|[._ ])(?:name|id|key|number|title|sha|host|login|sku|path)$|[a-z](?-i:Name|Id|ID|Key)$"
 )
+_CELL = 60
+# The cells of a column repeat, and so do a command's readings.
+_values_of_cell = lru_cache(maxsize=16_384)(seen_values)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +37,7 @@ class Field:
 
     @cached_property
     def _values(self) -> tuple[list[Quantity], list[Moment]]:
-        return seen_values(self.value, self.name)
+        return (_values_of_cell if len(self.value) <= _CELL else seen_values)(self.value, self.name)
 
     @property
     def quantities(self) -> list[Quantity]:

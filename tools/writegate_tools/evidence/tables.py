@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from writegate_tools.evidence.readers.diffs import CHANGES
 from writegate_tools.evidence.readers.running_text import LOG
@@ -38,6 +38,7 @@ class Table:
         return list(dict.fromkeys(column for row in self.rows for column in row))[:_MOST_COLUMNS]
 
 
+@lru_cache(maxsize=1024)
 def column_name(label: str) -> str:
     name = re.sub(r"\W+", "_", label.replace("%", "_pct_")).strip("_").lower() or "value"
     return f"c_{name}" if name[0].isdigit() else name

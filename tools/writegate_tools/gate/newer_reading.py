@@ -8,7 +8,8 @@ from writegate_tools.gate.named_record import stated_fields
 from writegate_tools.gate.wording import is_plain
 from writegate_tools.inquiry import Inquiry
 from writegate_tools.language.words import stems
-from writegate_tools.matching import Hit, Needs, match_claim
+from writegate_tools.matching import Hit, Needs
+from writegate_tools.matching.match import ranked_hits
 from writegate_tools.report import Report, shortened
 
 _SAME_TIME_SECONDS = 2
@@ -40,7 +41,7 @@ def _disputed(inquiry: Inquiry) -> Report | None:
     readings = [source for source in dict.fromkeys([*inquiry.cited, *inquiry.task_sources]) if source.is_reading]
     if len(readings) < 2:
         return None
-    hits = match_claim(inquiry.needs, readings).ranked
+    hits = ranked_hits(inquiry.needs, readings)
     fullest = next((hit for hit in hits if hit.source in inquiry.cited and _says_it_all(hit, inquiry.needs)), None)
     if not fullest:
         return None
@@ -62,7 +63,7 @@ def _number_gone(inquiry: Inquiry) -> Report | None:
     needs = inquiry.needs
     gone = [need for need, _ in needs.quantities() if need in inquiry.match.unmet and not need.is_label]
     for old, new in inquiry.superseded.items() if gone else ():
-        earlier = match_claim(needs, [old]).ranked[:1]
+        earlier = ranked_hits(needs, [old])[:1]
         later = [hit for hit in inquiry.match.ranked if hit.source is new]
         if not earlier or not later or len(earlier[0].met) < 2:
             continue

@@ -14,6 +14,7 @@ from writegate_tools.runtime import Runtime
 SET_ASIDE = 200
 """How many of its oldest sources a full task gives up at a time."""
 ORIGIN_CHARACTERS = 2_000
+_INDEXED_AT_ONCE = 200
 _CUT = "\n[output truncated: its middle is over the limit for a source]\n"
 
 
@@ -44,7 +45,9 @@ def store(runtime: Runtime, task: int, label: str, content: str, provenance: Pro
     if _CUT in content:
         notices.append(f"It is over the limit of {limits.described(limits.SOURCE_BYTES)}, so its middle was not kept.")
     try:
-        _ = read_document(content, origin).index
+        document = read_document(content, origin)
+        # Most reads are never cited. Only a long one's index would cost a verification much of its time.
+        _ = len(document.records) > _INDEXED_AT_ONCE and document.index
     except InvalidInput as error:
         content = re.sub(r"[\[\]{}]", " ", content)
         notices.append(f"It was kept as plain text, since {error}.")

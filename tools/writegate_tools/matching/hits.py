@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 from writegate_tools.evidence import Evidence, Field, Record, Source
 from writegate_tools.evidence.retrieval import search_terms
@@ -38,6 +39,10 @@ class Hit:
 
     def covers(self, need: Need) -> bool:
         return need in self.met or need in self.asked
+
+
+_HITS: WeakKeyDictionary[Needs, dict[tuple[Source, int], Hit]] = WeakKeyDictionary()
+"""One claim is matched against several sets of sources, and a record's hit is the same in each."""
 
 
 @lru_cache(maxsize=4096)
@@ -76,8 +81,11 @@ def find_hits(needs: Needs, sources: Sequence[Source], chosen: Sequence[tuple[So
     ranked = [(score, source, at) for source in sources for score, at in source.document.index.best(terms, _PER_SOURCE)]
     ranked.sort(key=lambda entry: -entry[0])
     places = dict.fromkeys([*chosen, *((source, at) for _, source, at in ranked[:_IN_ALL])])
-    asked = {source: asked_of(source, [*needs.all, *needs.context]) for source, _ in places}
-    return [hit_at(needs, source, at, asked[source]) for source, at in places]
+    known = _HITS.setdefault(needs, {})
+    new = [place for place in places if place not in known]
+    asked = {source: asked_of(source, [*needs.all, *needs.context]) for source in {source for source, _ in new}}
+    known.update({(source, at): hit_at(needs, source, at, asked[source]) for source, at in new})
+    return [known[place] for place in places]
 
 
 def hit_at(needs: Needs, source: Source, position: int, asked: frozenset[Need]) -> Hit:

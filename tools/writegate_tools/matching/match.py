@@ -80,7 +80,7 @@ def match_claim(
     """`quoted` and `queried` are the author's proofs. They come first, and retrieval fills in the rest."""
     weights = weigh(needs, sources)
     hits = find_hits(needs, sources, quoted)
-    ranked = sorted(hits, key=lambda hit: (-_fit(hit, needs, weights), *_preference(hit)))
+    ranked = _ranked(hits, needs, weights)
     covering = _cover(needs, ranked, weights, hits[: len(quoted)])
     silent = _silent(needs, sources, weights, covering)
     if silent and (
@@ -89,6 +89,15 @@ def match_claim(
         covering = hits[: len(quoted)]
     workings = [*queried, *(() if queried else _workings(needs, covering, ranked))]
     return Match(needs, tuple(sources), weights, tuple(ranked), tuple(covering), tuple(workings), silent, bool(quoted))
+
+
+def ranked_hits(needs: Needs, sources: Sequence[Source]) -> list[Hit]:
+    """A match's `ranked` alone, without the counts and sums that take most of its time."""
+    return _ranked(find_hits(needs, sources), needs, weigh(needs, sources))
+
+
+def _ranked(hits: list[Hit], needs: Needs, weights: dict[Need, float]) -> list[Hit]:
+    return sorted(hits, key=lambda hit: (-_fit(hit, needs, weights), *_preference(hit)))
 
 
 def _gain(hit: Hit, wanted: set[Need], weights: dict[Need, float]) -> float:

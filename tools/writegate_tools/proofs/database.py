@@ -27,7 +27,11 @@ def columns_of(table: Table) -> list[str]:
 @lru_cache(maxsize=512)
 def unit_of(table: Table, column: str) -> str | None:
     cells = [cell for row in table.rows[:50] if (cell := row.get(column)) and not cell.is_empty]
-    dressed = [cell.quantity for cell in cells if cell.quantity and not isinstance(_cell(cell), int | float)]
+    written = [cell for cell in cells if not isinstance(_cell(cell), int | float)]
+    # Most columns are names, and their first cells show it.
+    if not any(cell.quantity for cell in written[:10]):
+        return None
+    dressed = [cell.quantity for cell in written if cell.quantity]
     if not dressed or 2 * len(dressed) < len(cells) - 1:
         return None
     # `3m` could be minutes or millicores. Its neighbours in the column decide.
@@ -65,8 +69,7 @@ def _rows(table: Table, columns: list[str]) -> Iterator[list[Cell]]:
 def _cell(field: Field | None) -> Cell:
     if field is None or field.value in ("", "null", "NULL", "<none>"):
         return None
-    quantity = field.quantity
-    if quantity and _PLAIN_NUMBER.fullmatch(field.value):
+    if _PLAIN_NUMBER.fullmatch(field.value) and (quantity := field.quantity):
         return int(quantity.number) if quantity.number.is_integer() else quantity.number
     return field.value
 
