@@ -44,8 +44,8 @@ async def calibrate(settings: Settings, cases: Sequence[Case], catch: float) -> 
         raise InvalidInput(f"only the `local` reviewer has thresholds, and the options or policy choose `{others[0]}`")
     to_fit, to_measure = split_by_scenario(cases)
     async with loaded_runtime(settings) as runtime:
-        replay = _Replay(runtime)
-        chosen = await _fit(replay, to_fit, catch)
+        replay = Replay(runtime)
+        chosen = await fit_thresholds(replay, to_fit, catch)
         return Calibration(
             figures_of(await replay.at(chosen, to_fit)),
             before=Trial(replay.original, figures_of(await replay.at(replay.original, to_measure))),
@@ -75,22 +75,24 @@ def split_by_scenario(cases: Sequence[Case]) -> tuple[list[Case], list[Case]]:
     return parts
 
 
-class _Replay:
+class Replay:
     def __init__(self, runtime: Runtime) -> None:
         reviewer = runtime.reviewers["local"]
         assert isinstance(reviewer, LocalReviewer)
         self._runtime, self._reviewer = runtime, reviewer
         self.original = reviewer.combiner.thresholds
 
-    def thresholds(self, step: int) -> Thresholds:
+    def with_supported(self, supported: float) -> Thresholds:
         """Cases hold no proofs, so `with_proof` keeps its distance from `supported`. `refuted` changes no catch."""
         discount = _log_odds(self.original.supported) - _log_odds(self.original.with_proof)
-        supported = _chance(_STEPS[step])
         return Thresholds(
             supported=supported,
-            with_proof=_chance(_STEPS[step] - discount),
+            with_proof=min(_chance(_log_odds(supported) - discount), supported),
             refuted=min(self.original.refuted, supported),
         )
+
+    def thresholds(self, step: int) -> Thresholds:
+        return self.with_supported(_chance(_STEPS[step]))
 
     async def at(self, thresholds: Thresholds, cases: Sequence[Case]) -> list[Played]:
         self._reviewer.combiner = self._reviewer.combiner.model_copy(update={"thresholds": thresholds})
@@ -118,7 +120,7 @@ class _Replay:
         return low
 
 
-async def _fit(replay: _Replay, cases: Sequence[Case], catch: float) -> Thresholds:
+async def fit_thresholds(replay: Replay, cases: Sequence[Case], catch: float) -> Thresholds:
     bad = [case for case in cases if case.expect == "block"]
     honest = [case for case in cases if case.expect == "allow"]
     needed = next(count for count in range(len(bad) + 1) if count / len(bad) >= catch)
