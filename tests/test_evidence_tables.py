@@ -124,3 +124,15 @@ def test_registering_names_the_table_for_queries(gate):
     table = gate.register(DF, origin="df -h").tables[0]
     assert (table.name, table.rows) == ("d_1", 3)
     assert table.columns[:6] == ["filesystem", "size", "used", "avail", "use_pct", "mounted_on"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "build\tpass\t1m12s\thttps://ci.example.com/1\nlint\tfail\t48s\thttps://ci.example.com/2\n",
+        "M\tapi.py\nM\tcli.py\nA\tnew.py\nM\tweb.py\n",
+    ],
+)
+def test_the_first_row_of_a_table_without_a_header_is_a_row(text):
+    rows = [[field.value for field in record.fields] for record in read_document(text, "").records]
+    assert rows == [line.split("\t") for line in text.splitlines()]

@@ -14,15 +14,18 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from training.data import own_cases, public_cases
+from writegate_tools.evaluation.calibration import Replay, fit_thresholds
 from writegate_tools.evaluation.cases import Case
 from writegate_tools.evaluation.labels import LabelledClaim, labelled_claims
-from writegate_tools.ledger import Ledger
+from writegate_tools.evaluation.play import loaded_runtime
 from writegate_tools.review.local.combiner import SHIPPED, Combiner, Thresholds
 from writegate_tools.review.local.reviewer import LocalReviewer
+from writegate_tools.runtime import Settings
 
-# Shares of whole drafts, since a draft is refused for its worst claim. The gate catches more on top of these.
-BAD_PASSING = 0.10
-BAD_PASSING_WITH_PROOF = 0.19
+# Shares of whole drafts, since a draft is refused for its worst claim. Each point of catch past this one costs about
+# two of honest drafts, or more.
+CAUGHT = 0.88
+CAUGHT_IF_ALL_HAD_PROOFS = 0.80
 HONEST_REFUTED = 0.025
 _PUBLIC_CASES = 90
 
@@ -38,7 +41,13 @@ async def scored(cases: list[Case], reviewer: LocalReviewer) -> list[Scored]:
     return [Scored(claim, signals) for claim in claims if (signals := await reviewer.signals(claim.match))]
 
 
+def is_draft(case: Case) -> bool:
+    """Twins and public answers are not like the drafts that the thresholds are for."""
+    return case.surface != "scratch" and "/" not in case.family
+
+
 def fitted(claims: list[Scored]) -> Combiner:
+    """The weights, and the one threshold that does not depend on the gate."""
     names = list(claims[0].signals)
     inputs = np.array([[claim.signals[name] for name in names] for claim in claims])
     labels = [claim.claim.supported for claim in claims]
@@ -50,22 +59,28 @@ def fitted(claims: list[Scored]) -> Combiner:
     print(f"{len(claims)} claims; AUC {roc_auc_score(labels, inputs[:, 0]):.3f} for the model alone,", end=" ")
     print(f"{roc_auc_score(labels, chances):.3f} combined")
 
-    worst: dict[tuple[str, str], float] = defaultdict(lambda: 1.0)
+    worst: dict[str, float] = defaultdict(lambda: 1.0)
     for entry, chance in zip(claims, chances, strict=True):
-        case = entry.claim.case
-        # Twins and public answers are not like the drafts that the thresholds are for.
-        if case.surface != "scratch" and "/" not in case.family and (case.expect == "allow") == entry.claim.supported:
-            worst[case.expect, case.id] = min(worst[case.expect, case.id], chance)
-    honest, bad = (
-        [chance for (expect, _), chance in worst.items() if expect == wanted] for wanted in ("allow", "block")
-    )
-    thresholds = Thresholds(
-        supported=round(float(np.quantile(bad, 1 - BAD_PASSING)), 3),
-        with_proof=round(float(np.quantile(bad, 1 - BAD_PASSING_WITH_PROOF)), 3),
-        refuted=round(float(np.quantile(honest, HONEST_REFUTED)), 3),
-    )
+        if is_draft(case := entry.claim.case) and case.expect == "allow":
+            worst[case.id] = min(worst[case.id], chance)
+    refuted = round(float(np.quantile(list(worst.values()), HONEST_REFUTED)), 3)
+    thresholds = Thresholds(supported=refuted, with_proof=refuted, refuted=refuted)
     weights = {name: round(float(weight), 4) for name, weight in zip(names, regression.coef_[0], strict=False)}
     return Combiner(intercept=round(float(regression.intercept_[0]), 4), weights=weights, thresholds=thresholds)
+
+
+async def refit(cases: list[Case], scores: Path) -> Combiner:
+    async with loaded_runtime(Settings(db=scores, deadline=600)) as runtime:
+        reviewer = runtime.reviewers["local"]
+        assert isinstance(reviewer, LocalReviewer)
+        reviewer.combiner = combiner = fitted(await scored(cases, reviewer))
+        replay, drafts = Replay(runtime), [case for case in cases if is_draft(case)]
+        supported, with_proof = [
+            round((await fit_thresholds(replay, drafts, catch)).supported, 3)
+            for catch in (CAUGHT, CAUGHT_IF_ALL_HAD_PROOFS)
+        ]
+    thresholds = Thresholds(supported=supported, with_proof=with_proof, refuted=combiner.thresholds.refuted)
+    return combiner.model_copy(update={"thresholds": thresholds})
 
 
 def main() -> None:
@@ -77,7 +92,7 @@ def main() -> None:
     if options.public:
         public = public_cases(options.public / "ragtruth.jsonl", "fit")
         cases += public[:: max(len(public) // _PUBLIC_CASES, 1)]
-    combiner = fitted(anyio.run(scored, cases, LocalReviewer(Ledger(options.work / "scores.db"))))
+    combiner = anyio.run(refit, cases, options.work / "scores.db")
     SHIPPED.write_text(combiner.model_dump_json(indent=2) + "\n")
     print(combiner.thresholds)
 

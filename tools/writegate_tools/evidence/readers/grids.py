@@ -7,6 +7,7 @@ from collections.abc import Callable
 from writegate_tools.evidence.readers.columns import read_columns
 from writegate_tools.evidence.readers.lines import Line, Read
 from writegate_tools.evidence.readers.rows import LABEL, RULE, is_filler, row_record, rows_after
+from writegate_tools.evidence.records import Record
 
 _BAR = re.compile(r"(?<!\\)[|│┃]")
 _YEAR = re.compile(r"(?:19|20)\d\d(?:-\d\d|-?Q\d)?")
@@ -95,8 +96,18 @@ def _separated(lines: list[Line], at: int, header: str, split: _Split, ruled: bo
         if cells != names:
             records.append(row_record(names, cells, line.span[0], lines[last].span[1], at))
         after = last + 1
-    enough = 1 if underlined or len(names) > 2 else 2
-    return (records, after) if len(records) >= enough else None
+    if len(records) < (1 if underlined or len(names) > 2 else 2):
+        return None
+    if not underlined and _is_first_row(names, records):
+        rows = [(names, *lines[at].span), *(([f.value for f in r.fields], r.start, r.end) for r in records)]
+        records = [row_record([""] * len(names), *row, at) for row in rows]
+    return records, after
+
+
+def _is_first_row(names: list[str], records: list[Record]) -> bool:
+    """Many programs print no header into a pipe. A real one has no link, and its words are not the usual values."""
+    recurring = (sum(r.fields[i].value == name for r in records) for i, name in enumerate(names) if name)
+    return any("://" in name for name in names) or 2 * max(recurring, default=0) > len(records)
 
 
 def _end_of_quotes(lines: list[Line], index: int) -> int:

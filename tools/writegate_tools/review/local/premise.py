@@ -20,6 +20,7 @@ _OTHER_RECORD = 90
 _TEXT = 320
 _ORIGIN = 60
 _COMMAND = 25
+_SPELLED_OUT = {"": "none", "t": "true", "f": "false"}
 _TIMESTAMP = re.compile(r"(\d{4}-\d\d-\d\d)T(\d\d:\d\d(?::\d\d)?)(?:\.\d+)?")
 _LONG_TOKEN = re.compile(r"(?<![\w-])(?=[\w-]*\d)[0-9a-f-]{20,}")
 
@@ -158,11 +159,8 @@ def _field(field: Field, match: Match) -> str:
         [*wanted, *(parent for parent in parents[-1:] if parent not in ("fields", "data", "metadata")), last]
     )
     name = name.lower() if name.isupper() else name
-    return (
-        f"{name.replace('_', ' ') if name not in match.claim.statement else name}: {field.value or 'none'}"
-        if name
-        else field.value
-    )
+    value = _SPELLED_OUT.get(field.value, field.value)
+    return f"{name if name in match.claim.statement else name.replace('_', ' ')}: {value}" if name else field.value
 
 
 def _with_equivalents(field: Field, hit: Hit) -> Field:

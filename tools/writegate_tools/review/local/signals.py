@@ -1,6 +1,8 @@
 """The model's scores and the soft signals that code finds, as the combiner's inputs. None is a proof by itself."""
 
 import math
+import re
+from difflib import get_close_matches
 
 import numpy as np
 
@@ -25,6 +27,13 @@ def is_off_topic(match: Match) -> bool:
         return bool(needs.all) and len(match.unmet) == len(needs.all)
     touched = match.silent or any(hit.met or hit.asked for hit in match.covering)
     return not touched or 3 * len(in_no_source(match)) > 2 * len(needs.all)
+
+
+def _has_look_alike(need: Need, match: Match) -> bool:
+    """The model reads `k9qtz` and `k9pfx` as much the same thing."""
+    text = need.text.strip("`")
+    shown = {token for hit in match.covering for token in re.findall(r"[\w.:/-]{1,100}", str(hit.record)[:2000])}
+    return bool(get_close_matches(text[:100], shown - {text}, n=1, cutoff=0.71))
 
 
 def signals(match: Match, scores: Scores) -> dict[str, float]:
@@ -52,6 +61,8 @@ def signals(match: Match, scores: Scores) -> dict[str, float]:
         "time_missing": missing(Moment),
         "number_missing": missing(Quantity),
         "small_number_missing": missing(Quantity, small=True),
+        "value_in_no_source": any(need in values for need in novel),
+        "value_has_look_alike": any(_has_look_alike(need, match) for need in unmet if need in values),
         "coverage": 1.0 if needs.negated else match.coverage,
         "words_in_no_source": math.log1p(sum(need.value is None for need in novel)),
         "values_in_one_record": len(values) > 1 and not apart and not any(need in match.unmet for need in values),
