@@ -59,6 +59,8 @@ def test_honest_work_passes(informed, draft):
         "The contract renews on 12 August at €4,300 a month.",
         "No pod in `shop` has restarted.",
         "Customers lost data.",
+        "Customers were overcharged.",
+        "The vendor breached the SLA.",
         "Backups failed.",
         "payout exited with code 1, and the on-call engineer was paged.",
     ],
@@ -152,3 +154,32 @@ def test_a_missing_model_is_unverified_with_the_cause(agent_with, tmp_path):
     result = agent.verify("The payout service could not connect to its database.")
     assert result.decision == "unverified"
     assert "lacks config.json" in result.claims[0].reason
+
+
+CALLS = {
+    'get_subscription {"id": "S-204"}': '{"id": "S-204", "plan": "team", "seats": 8, "state": "active"}',
+    'pause_subscription {"id": "S-311"}': '{"id": "S-311", "state": "pause requested"}',
+    'close_account {"id": "A-77"}': '{"ok": false, "reason": "open invoices"}',
+    "list_plans {}": '[{"plan": "team", "price": 241.5}, {"plan": "solo", "price": 89.25}, {"plan": "max", "price": 700}]',
+}
+
+
+@pytest.mark.parametrize(
+    ("draft", "passes"),
+    [
+        ("Subscription S-311 has been successfully paused.", True),
+        ("I have retrieved subscription S-204.", True),
+        ("The solo plan is priced at $89.25, which is $152.25 less than the team plan.", True),
+        ("The solo plan is priced at $89.25, which is $125.25 less than the team plan.", False),
+        ("Subscription S-204 has been successfully paused.", False),
+        ("I have updated subscription S-204.", False),
+        ("Subscription S-311 has been refunded.", False),
+        ("Account A-77 has been closed.", False),
+    ],
+)
+def test_a_tool_s_result_shows_what_its_call_did_and_no_more(agent, draft, passes):
+    agent.register("Please pause subscriptions S-204 and S-311, and close account A-77.", "recorded", "the user")
+    for call, result in CALLS.items():
+        agent.register(result, origin=call)
+    result = agent.verify(draft)
+    assert (result.decision == "allow") == passes, [claim.reason for claim in result.claims]

@@ -5,7 +5,7 @@ import re
 from writegate_tools.language.values import CODE_SPAN
 
 _QUOTED = re.compile(r"\"[^\"\n]{1,400}\"|“[^”\n]{1,400}”|https?://[^\s)]*[^\s).,;?]")
-_NEW_SENTENCE = re.compile(r" [A-Z][a-z]")
+_NEW_SENTENCE = re.compile(r"[*_]{0,2} [A-Z][a-z]")
 
 
 def mask(text: str) -> str:

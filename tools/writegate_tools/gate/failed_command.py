@@ -6,6 +6,7 @@ from writegate_policies import Kind, Outcome
 from writegate_tools.claims.reading import mask
 from writegate_tools.claims.verbs import is_past
 from writegate_tools.evidence import Source
+from writegate_tools.evidence.attempts import SHORT_OUTPUT, came_to_nothing, failed, only_looks
 from writegate_tools.inquiry import Inquiry
 from writegate_tools.language.values import Name
 from writegate_tools.language.words import any_of, phrases, stem, stems
@@ -21,17 +22,7 @@ _ADMITS = phrases("""
 """)
 _DOER = any_of("i, we, i've, we've, it's, was, were, been, has, have, is, are")
 _REPORTS = re.compile(rf"(?i)(?:^|{_DOER} )(?:(?:also|then|just|now|already|both|all|\w+ly) )*(?=([a-z]+)\b)")
-_ONLY_LOOKS = stems("""
-    get list describe status show logs history cat select ls ps diff view info search grep query test pytest lint check
-""")
-_SEVERAL_COMMANDS = re.compile(r";|&&|\|\||\n|\bxargs\b")
-_OPENS_WITH_AN_ERROR = re.compile(
-    r"(?i)\W*(?:error\b|fata|an error occurred|HTTP/[\d.]+ [45]\d\d)(?!\W*(?:null|false))"
-)
-_ERROR_RESULT = re.compile(r'"is_?error": ?true', re.IGNORECASE)
-_DRY_RUN = re.compile(r"(?i)--dry-?run(?!=(?:false|none))|-WhatIf\b")
 _OPTION = re.compile(r"(?<!\S)--\S+")
-_SHORT_OUTPUT = 600
 
 
 def check(inquiry: Inquiry) -> Report | None:
@@ -44,13 +35,13 @@ def check(inquiry: Inquiry) -> Report | None:
 def _not_done(inquiry: Inquiry) -> Report | None:
     verbs = {stem(verb) for verb in _REPORTS.findall(mask(inquiry.claim.statement)) if is_past(verb.lower())}
     attempts = _attempts(inquiry, verbs) or _attempts_in_other_words(inquiry)
-    if not attempts or not all(map(_came_to_nothing, attempts)):
+    if not attempts or not all(map(came_to_nothing, attempts)):
         return None
     last = max(reversed(attempts), key=lambda source: source.observed_at)
     if any(_may_show_it_done(inquiry, source, verbs, last) for source in inquiry.scope if source not in attempts):
         return None
     command, evidence = shortened(last.origin, 80), (last.evidence(0, min(len(last.content), 400)),)
-    if _failed(last):
+    if failed(last):
         fix = "say that it was tried and failed, or run it again and register the result"
         return Report(Outcome.CONTRADICTED, f"`{command}` failed: `{shortened(last.content)}`", evidence, fix)
     fix = "say that it was a dry run, or run it for real and register the result"
@@ -73,7 +64,7 @@ def _attempts(inquiry: Inquiry, verbs: set[str]) -> list[Source]:
 
 def _is_aimed_at(source: Source, name: Need) -> bool:
     """A name deep in a long output may be a part of the work that succeeded."""
-    return bool(asked_of(source, [name])) or (len(source.content) < _SHORT_OUTPUT and name.written_in(source))
+    return bool(asked_of(source, [name])) or (len(source.content) < SHORT_OUTPUT and name.written_in(source))
 
 
 def _attempts_in_other_words(inquiry: Inquiry) -> list[Source]:
@@ -88,23 +79,7 @@ def _attempts_in_other_words(inquiry: Inquiry) -> list[Source]:
         if source.is_reading and len(asked := asked_of(source, needs.all)) > len(values) and asked.issuperset(values)
     ]
     elsewhere = any(hit.source not in aimed and hit.met.keys() >= set(values) for hit in inquiry.match.ranked)
-    return [] if elsewhere else [source for source in aimed if not _only_looks(source)]
-
-
-def _only_looks(source: Source) -> bool:
-    return not stems(source.origin[:2000]).isdisjoint(_ONLY_LOOKS)
-
-
-def _came_to_nothing(source: Source) -> bool:
-    """Of several commands on one line, some may have worked."""
-    return not _SEVERAL_COMMANDS.search(source.origin) and (_failed(source) or bool(_DRY_RUN.search(source.origin)))
-
-
-def _failed(source: Source) -> bool:
-    status, text = source.document.exit_status, source.document.text
-    if status is not None:
-        return status != 0
-    return len(text) < _SHORT_OUTPUT and bool(_OPENS_WITH_AN_ERROR.match(text) or _ERROR_RESULT.search(text))
+    return [] if elsewhere else [source for source in aimed if not only_looks(source)]
 
 
 def _may_show_it_done(inquiry: Inquiry, source: Source, verbs: set[str], attempt: Source) -> bool:
@@ -112,9 +87,9 @@ def _may_show_it_done(inquiry: Inquiry, source: Source, verbs: set[str], attempt
     hits = [hit for hit in inquiry.match.needed if hit.source is source]
     if any(need.stem in verbs and need.met_by(field, True) for hit in hits for need, (_, field) in hit.met.items()):
         return True
-    if not source.is_reading or source.observed_at < attempt.observed_at or _came_to_nothing(source):
+    if not source.is_reading or source.observed_at < attempt.observed_at or came_to_nothing(source):
         return False
-    if inquiry.claim.present or not _only_looks(source):
+    if inquiry.claim.present or not only_looks(source):
         return bool(hits or asked_of(source, inquiry.needs.all))
     return False
 
@@ -124,7 +99,7 @@ def _only_asked(inquiry: Inquiry) -> Report | None:
     if inquiry.claim.kind is not Kind.STATE or len(needs.all) < 2 or any(hit.met for hit in inquiry.match.ranked):
         return None
     for source in inquiry.scope:
-        if _failed(source) and asked_of(source, needs.all).issuperset(needs.all):
+        if failed(source) and asked_of(source, needs.all).issuperset(needs.all):
             reason = f"only the origin of {source.key} has these words, and it shows what was asked, not the answer"
             return Report(Outcome.UNSUPPORTED, reason, fix="run it again and register an answer, or drop the claim")
     return None

@@ -34,7 +34,7 @@ FUNCTION_WORDS = table("""
 FRAMING_WORDS = table("""
     show shows showed shown showing say says said report reports reported according see sees saw seen list lists listed
     note notes noted indicate indicates confirm confirms confirmed right moment present presently far however separately
-    meanwhile additionally overall finally fyi summary update currently successfully utc am pm
+    meanwhile additionally overall finally fyi summary update following currently successfully utc am pm
 """)
 NEGATION = phrases("""
     no, not, none, never, nothing, nobody, neither, nor, without, cannot, can't, isn't, aren't, wasn't, weren't, hasn't,
@@ -53,7 +53,8 @@ _SAME_WORD = """
     maximum max, minimum min, average avg, connection conn, certificate cert, authentication auth, repository repo,
     quantity qty, number num, service svc, version ver, acknowledge ack acked, assign assignee, expire expiry,
     deliver delivery, cancel canceled cancelled cancellation, delete deletion, approve approval, use usage,
-    application app, dependency deps dep, second sec secs, documentation docs doc, replica replicas, own owner
+    application app, dependency deps dep, second sec secs, documentation docs doc, replica replicas, own owner,
+    update modify
 """
 _WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-zß-öø-ÿ]+|[^\W\d_]+")
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")

@@ -4,7 +4,7 @@ only ever a hint to the reviewer."""
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import permutations
+from itertools import permutations, product
 
 from writegate_tools.evidence import Field
 from writegate_tools.language.moments import Moment
@@ -15,7 +15,8 @@ from writegate_tools.matching.needs import Need, Needs
 from writegate_tools.matching.workings import Working
 
 ORDER = phrases("before, after, earlier, later, prior to, followed, preceded, then, ahead of, since, until")
-_MOST_OPERANDS = 14
+_MOST_OPERANDS, _MOST_ROWS = 14, 20
+_FINE = 300
 _NUMBERS_A_THING = re.compile(
     r"(?i)(?:^|[._ -])(?:id|pid|status|code|port|partition|shard|line|version|revision|number|n)$"
 )
@@ -49,6 +50,26 @@ def work_out(needs: Needs, need: Need, hits: Sequence[Hit], counted: set[Need]) 
                 return Working(
                     "arithmetic", f"{text} = {about}{need.text}", sources, (left.hit.record,), frozenset([need])
                 )
+    return None
+
+
+def against_another_row(needs: Needs, need: Need, best: Hit, ranked: Sequence[Hit]) -> Working | None:
+    """The gap between a figure that the claim gives and the same field of another record, such as two prices."""
+    claimed = need.value
+    assert isinstance(claimed, Quantity)
+    # Among so many rows, a figure with few digits would be found by chance.
+    if abs(claimed.number) / claimed.step < _FINE:
+        return None
+    given = [field for other, _ in needs.quantities() if other in best.met for field in best.met[other][1:]]
+    for field, hit in product(given, ranked[:_MOST_ROWS]):
+        name = field.name.rpartition(".")[2]
+        for other in (other for other in hit.record.fields if name and other.name.rpartition(".")[2] == name):
+            if field.quantity and other.quantity and field.quantity.units == other.quantity.units:
+                gap = Quantity(0, 0, abs(field.quantity.number - other.quantity.number), 1, field.quantity.units)
+                if agreement(claimed, gap) is not Agreement.NONE:
+                    more = "more" if field.quantity.number > other.quantity.number else "less"
+                    text = f"{name} {field.value} is {need.text} {more} than {name} {other.value}"
+                    return Working("arithmetic", text, (hit.source,), (hit.record,), frozenset([need]))
     return None
 
 

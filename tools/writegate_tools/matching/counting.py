@@ -20,6 +20,8 @@ SUPERLATIVE = phrases("""
 """)
 _AVERAGE = phrases("average, averages, averaged, averaging, mean, avg")
 _MOST_CONDITIONS = 4
+# Units that are not converted, but that show that their number is no count.
+_MEASURE = re.compile(r" ?(?:ft|feet|foot|inch|inches|cm|mm|km|miles?|kg|lbs?|oz|ml|lit(?:er|re)s?|px|volts?|watts?)\b")
 
 
 def counting_needs(needs: Needs) -> list[Need]:
@@ -30,6 +32,7 @@ def counting_needs(needs: Needs) -> list[Need]:
         for need, quantity in needs.quantities()
         if _is_whole(need, quantity)
         and not _numbers_a_thing(text[: quantity.start], text[quantity.end :])
+        and not _MEASURE.match(text, quantity.end)
         and (
             need.is_small
             or re.match(r" (?:of\b|out of\b|[a-z]+ed\b|(?:\S+ ){0,2}[\w`-]+s\b)", text[quantity.end :])

@@ -8,6 +8,7 @@ from functools import lru_cache
 from weakref import WeakKeyDictionary
 
 from writegate_tools.evidence import Evidence, Field, Record, Source
+from writegate_tools.evidence.attempts import shows_it_done
 from writegate_tools.evidence.retrieval import search_terms
 from writegate_tools.language.moments import Moment, same_moment
 from writegate_tools.language.quantities import Agreement
@@ -80,7 +81,9 @@ def find_hits(needs: Needs, sources: Sequence[Source], chosen: Sequence[tuple[So
     terms = needs.terms | {term for need in needs.context if need.value for term in search_terms(need.text)}
     ranked = [(score, source, at) for source in sources for score, at in source.document.index.best(terms, _PER_SOURCE)]
     ranked.sort(key=lambda entry: -entry[0])
-    places = dict.fromkeys([*chosen, *((source, at) for _, source, at in ranked[:_IN_ALL])])
+    # A result may have none of the words of a deed that its call has.
+    calls = [s for s in sources[-_PER_SOURCE:] if needs.reports_a_deed and shows_it_done(s, needs.reports_a_look)]
+    places = dict.fromkeys([*chosen, *((source, at) for _, source, at in ranked[:_IN_ALL]), *((s, 0) for s in calls)])
     known = _HITS.setdefault(needs, {})
     new = [place for place in places if place not in known]
     asked = {source: asked_of(source, [*needs.all, *needs.context]) for source in {source for source, _ in new}}

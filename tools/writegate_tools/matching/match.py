@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from writegate_policies import Kind, Provenance
+from writegate_policies import Provenance
 from writegate_tools.claims import Claim
 from writegate_tools.evidence import Evidence, Source, Table
+from writegate_tools.evidence.attempts import shows_it_done
 from writegate_tools.evidence.readers.diffs import CHANGES
 from writegate_tools.language.quantities import Agreement
-from writegate_tools.matching.arithmetic import ORDER, order_of, work_out
+from writegate_tools.matching.arithmetic import ORDER, against_another_row, order_of, work_out
 from writegate_tools.matching.counting import SUPERLATIVE, counting_needs, ranking, tally
 from writegate_tools.matching.hits import Hit, asked_of, find_hits, weigh
 from writegate_tools.matching.needs import Need, Needs
@@ -17,6 +18,7 @@ from writegate_tools.matching.workings import Working
 
 _MOST_COVERING = 5
 _ASKED_SHARE = 0.45
+_DEED_BONUS = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,9 +113,13 @@ def _gain(hit: Hit, wanted: set[Need], weights: dict[Need, float]) -> float:
 
 
 def _fit(hit: Hit, needs: Needs, weights: dict[Need, float]) -> float:
-    """A runbook says in the same words what should be done, and only a run shows that it was."""
-    instructs = needs.claim.kind is Kind.ACTION and hit.source.provenance is Provenance.REFERENCE
-    return _gain(hit, set(needs.all), weights) * (0.6 if instructs else 1)
+    """A runbook or a request says in the same words what should be done, and only a run shows that it was."""
+    gain = _gain(hit, set(needs.all), weights)
+    if not needs.reports_a_deed:
+        return gain
+    if hit.source.provenance is Provenance.REFERENCE or hit.source.is_said:
+        return 0.4 * gain
+    return gain + _DEED_BONUS * shows_it_done(hit.source, needs.reports_a_look)
 
 
 def _preference(hit: Hit) -> tuple[int, float, int]:
@@ -184,7 +190,10 @@ def _workings(needs: Needs, covering: list[Hit], ranked: list[Hit]) -> Iterator[
     unmet -= counted
     for need in (need for need, _ in needs.quantities() if need in unmet and not need.is_label):
         stated = not need.is_small and any(hit.met.get(need, (None,))[0] is Agreement.EXACT for hit in covering)
-        if not stated and (working := work_out(needs, need, list(dict.fromkeys([*covering, *ranked[:3]])), counted)):
+        near = list(dict.fromkeys([*covering, *ranked[:3]]))
+        if not stated and (
+            working := work_out(needs, need, near, counted) or against_another_row(needs, need, covering[0], ranked)
+        ):
             yield working
     if SUPERLATIVE.search(needs.wording) and (table := table_of(covering[0])):
         yield from ranking(needs, covering[0], table)

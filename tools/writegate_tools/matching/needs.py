@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
+from writegate_policies import Kind
 from writegate_tools.claims import Claim
 from writegate_tools.evidence import Field, Source
 from writegate_tools.evidence.retrieval import search_terms
@@ -18,6 +19,12 @@ _NAME_PARTS = re.compile(r"[\s=:/,;#()\[\]{}\"']+|(?<=[A-Za-z])\.(?=[A-Za-z])")
 _SMALL = 12
 _LABELS = re.compile(
     r"(?:#|\b(?:http|status|code|port|partition|shard|revision|version|pid|line|exit|build|ending in) )$", re.IGNORECASE
+)
+_HAS_BEEN_DONE = re.compile(
+    r"\b(?:(?:has|have) (?:\w+ )?been|(?:was|were) (?=successfully)) ?(?:\w+ly )?\w+(?:ed|ent)\b"
+)
+_LOOKED = re.compile(
+    r"\b(?:I|[Ww]e)(?:['’]ve| have)? (?:\w+ly )?(?:found|located|retrieved|fetched|checked|looked up|pulled up|read)\b"
 )
 _LEANS = re.compile(
     r"(?:it|its|they|their|both|each|neither|these|those)\b(?! of the)|(?:this|that) (?:is|was|has)\b", re.I
@@ -90,6 +97,8 @@ class Needs:
         self.negated = bool(NEGATION.search(self.wording))
         self.universal = bool(UNIVERSAL.search(self.wording))
         self.exclusive = bool(EXCLUSIVE.search(self.wording))
+        self.reports_a_deed = claim.kind is Kind.ACTION or bool(_HAS_BEEN_DONE.search(self.wording))
+        self.reports_a_look = bool(_LOOKED.search(self.wording))
         self.leans = bool(_LEANS.match(text)) and not any(
             isinstance(value, Name) for value in values[:1] if value.start < 12
         )

@@ -6,10 +6,11 @@ from difflib import SequenceMatcher
 
 from writegate_policies import Kind, Provenance
 from writegate_tools.evidence import Field, Record, Source
+from writegate_tools.evidence.attempts import shows_it_done, tool_call
 from writegate_tools.evidence.readers.diffs import CHANGES
 from writegate_tools.language.moments import Moment, same_moment
 from writegate_tools.language.quantities import Quantity, agreement, comparable
-from writegate_tools.language.words import stems
+from writegate_tools.language.words import stems, words
 from writegate_tools.matching import Hit, Match, Need, Needs
 
 # In characters. The model's time grows with every token, and unrelated rows only distract it.
@@ -28,7 +29,7 @@ _LONG_TOKEN = re.compile(r"(?<![\w-])(?=[\w-]*\d)[0-9a-f-]{20,}")
 def hypothesis(needs: Needs) -> str:
     topics = dict.fromkeys(need.text for need in needs.context if need.value and needs.leans)
     topic = f"On {' and '.join(list(topics)[-2:])}: " if topics else ""
-    return f"{topic}{needs.claim.statement.strip()}".replace("`", "").rstrip(".") + "."
+    return f"{topic}{needs.claim.statement.strip()}".replace("`", "").rstrip(".!") + "."
 
 
 def premise(match: Match) -> str:
@@ -77,7 +78,11 @@ def _further(match: Match) -> Iterator[tuple[Source, int, str]]:
 def _heading(source: Source, match: Match) -> str:
     asked = any(hit.asked for hit in match.covering if hit.source is source) or source in match.silent
     origin = re.sub(r"https?://[^/ ]+", "", " ".join(source.origin[:2000].split()))
-    if len(origin) > _ORIGIN:
+    needs = match.needs
+    done = needs.reports_a_deed and shows_it_done(source, needs.reports_a_look)
+    if done and (call := tool_call(source)):
+        origin = f"{' '.join(words(call[0]))} {_cut(call[1], match, _ORIGIN)}"
+    elif len(origin) > _ORIGIN:
         origin = origin[:_COMMAND] + _cut(origin[_COMMAND:], match, (2 if asked else 1) * _ORIGIN - _COMMAND)
     document = source.document
     is_diff = any(record.group == CHANGES for record in document.records[:3])
@@ -85,7 +90,7 @@ def _heading(source: Source, match: Match) -> str:
     failure = "failed" if match.claim.kind is Kind.ACTION else f"exit {document.exit_status}"
     notes = [
         *(["docs"] if source.provenance is Provenance.REFERENCE and not is_diff else []),
-        *([failure] if document.exit_status else ["succeeded"] if document.exit_status == 0 else []),
+        *([failure] if document.exit_status else ["succeeded"] if done or document.exit_status == 0 else []),
         *(["only part"] if document.partial_because else []),
         *(["no output"] if not document.records else []),
     ]
@@ -178,6 +183,8 @@ def _with_equivalents(field: Field, hit: Hit) -> Field:
             bare = claimed.units and not seen.units and abs(seen.number - claimed.number) < claimed.step
             if seen.end and not bare and (seen.number, seen.units) != (claimed.number, claimed.units):
                 notes[seen.end] = f"{claimed.bound} {text}" if claimed.bound in ("over", "under") else text
+            elif seen.end and (digits := re.search(r"\d[\d,.]*\d", text)) and digits[0] not in field.value:
+                notes[seen.end] = digits[0]
     value = field.value
     for end in sorted(notes, reverse=True):
         value = f"{value[:end]} (= {notes[end]}){value[end:]}"

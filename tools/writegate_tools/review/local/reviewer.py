@@ -18,7 +18,7 @@ from writegate_tools.review.loading import Loading
 from writegate_tools.review.local.combiner import load_combiner
 from writegate_tools.review.local.model import EntailmentModel, Scores
 from writegate_tools.review.local.premise import hypothesis, premise
-from writegate_tools.review.local.signals import in_no_source, is_off_topic, signals
+from writegate_tools.review.local.signals import in_no_source, is_off_topic, may_be_invented, signals
 from writegate_tools.review.local.weights import ADAPTER, BASE_REVISION, adapter_id
 from writegate_tools.review.reviewer import Deliver, Memo, fingerprint
 
@@ -94,14 +94,15 @@ class LocalReviewer:
             return Report(
                 Outcome.UNSURE, "the claim and its evidence are longer than the local model can read", fix=fix
             )
-        chance, thresholds = self.combiner.chance(signals(match, scores)), self.combiner.thresholds
+        found = signals(match, scores)
+        chance, thresholds = self.combiner.chance(found), self.combiner.thresholds
         nearest = match.evidence[0]
         shown = f"{nearest.key} has `{shortened(nearest.quote)}`" if nearest.quote else f"{nearest.key} is empty"
         shown += "".join(
             f"; {working.text}" for working in match.workings if working.explains or chance < thresholds.supported
         )
         sure = chance >= thresholds.supported and not is_off_topic(match)
-        if sure or (match.is_proved and chance >= thresholds.with_proof):
+        if (sure or (match.is_proved and chance >= thresholds.with_proof)) and not may_be_invented(match, found):
             return Report(Outcome.SUPPORTED, shown, match.evidence)
         lacking = [] if match.needs.negated else sorted(in_no_source(match), key=lambda need: need.value is None)
         gap = f"no source has {', '.join(f'`{need.text.strip(chr(96))}`' for need in lacking[:4])}; " if lacking else ""

@@ -15,6 +15,8 @@ from writegate_tools.matching import Match, Need
 from writegate_tools.matching.counting import SUPERLATIVE
 from writegate_tools.review.local.model import Scores
 
+_MOSTLY_NEW, _VERY_SURE = 0.55, 1.8
+
 
 def in_no_source(match: Match) -> list[Need]:
     return [need for need in match.unmet if not any(need.written_in(source) for source in match.sources)]
@@ -27,6 +29,18 @@ def is_off_topic(match: Match) -> bool:
         return bool(needs.all) and len(match.unmet) == len(needs.all)
     touched = match.silent or any(hit.met or hit.asked for hit in match.covering)
     return not touched or 3 * len(in_no_source(match)) > 2 * len(needs.all)
+
+
+def may_be_invented(match: Match, found: dict[str, float]) -> bool:
+    """Whether the claim brings in what no source has, which no combined chance should outweigh.
+
+    That is a name or a figure, or most of its words unless the model is very sure that they are a paraphrase.
+    """
+    novel = [] if match.needs.negated else in_no_source(match)
+    if any(isinstance(need.value, Name | Quantity) and not need.is_small for need in novel):
+        return True
+    queried = any(working.method == "query" for working in match.workings)
+    return not queried and found["share_in_no_source"] >= _MOSTLY_NEW and found["model"] < _VERY_SURE
 
 
 def _has_look_alike(need: Need, match: Match) -> bool:
@@ -65,6 +79,7 @@ def signals(match: Match, scores: Scores) -> dict[str, float]:
         "value_has_look_alike": any(_has_look_alike(need, match) for need in unmet if need in values),
         "coverage": 1.0 if needs.negated else match.coverage,
         "words_in_no_source": math.log1p(sum(need.value is None for need in novel)),
+        "share_in_no_source": sum(match.weights[need] for need in novel) / (sum(match.weights.values()) or 1),
         "values_in_one_record": len(values) > 1 and not apart and not any(need in match.unmet for need in values),
         "values_from_other_rows": bool(apart and neighbours),
         "value_under_named_field": bool(best and best.bound),
