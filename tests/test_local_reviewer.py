@@ -160,7 +160,7 @@ CALLS = {
     'get_subscription {"id": "S-204"}': '{"id": "S-204", "plan": "team", "seats": 8, "state": "active"}',
     'pause_subscription {"id": "S-311"}': '{"id": "S-311", "state": "pause requested"}',
     'close_account {"id": "A-77"}': '{"ok": false, "reason": "open invoices"}',
-    "list_plans {}": '[{"plan": "team", "price": 241.5}, {"plan": "solo", "price": 89.25}, {"plan": "max", "price": 700}]',
+    "list_plans {}": '[{"plan": "team", "price": 241.5}, {"plan": "solo", "price": 89.25}, {"plan": "x", "price": 70}]',
 }
 
 
