@@ -34,7 +34,7 @@ def _fill(db: Path, decisions: int, nodes: int) -> None:
 
 def _steps(page: Page, address: str, nodes: int) -> Iterator[tuple[str, float]]:
     def timed(act, shown: str) -> float:
-        return milliseconds(lambda: (act(), page.wait_for_function(shown, timeout=120_000)))
+        return milliseconds(lambda: (act(), page.wait_for_function(f"() => {shown}", timeout=120_000)))
 
     search = page.get_by_role("searchbox", name="Search decisions")
     yield "open the console", timed(lambda: page.goto(address), "document.querySelector('nav a')")
@@ -42,7 +42,8 @@ def _steps(page: Page, address: str, nodes: int) -> Iterator[tuple[str, float]]:
     found = "document.querySelectorAll('nav a').length == 1"
     yield "search every decision", timed(lambda: (search.fill("export-1-0"), search.press("Enter")), found)
     yield "open a decision", timed(page.locator("nav a").click, "document.querySelector('mark')")
-    drawn = f"document.querySelectorAll('dialog .node').length >= {nodes}"
+    graph = "document.querySelector('dialog .canvas > div')?.shadowRoot"
+    drawn = f"{graph}?.querySelectorAll('.node').length >= {nodes}"
     yield "draw the task's graph", timed(page.get_by_role("button", name="Whole task").click, drawn)
     painted = "new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(true))))"
     yield "choose a node in it", timed(lambda: page.locator("dialog .node").last.dispatch_event("click"), painted)
