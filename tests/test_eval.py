@@ -142,6 +142,11 @@ def test_the_table_shows_misses_without_terminal_escapes(evaluate):
     assert "0.0% (0.0-79.3) 0/1" in shown
 
 
+def test_a_null_stands_for_bad_words_that_are_not_known(evaluate):
+    result = evaluate([case("a", NOTE, "block", provenance="memory", bad=None, spans=None)], "--json")
+    assert json.loads(result.stdout)["cases"] == 1
+
+
 def test_the_plot_takes_a_family_name_as_text(evaluate, tmp_path):
     assert evaluate([case("a", NOTE, "allow", family="$\\nope{$")], "--plot", tmp_path / "plot.png").exit_code == 0
     assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")

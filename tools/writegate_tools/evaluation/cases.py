@@ -37,7 +37,7 @@ class Case(BaseModel):
     text: str
     expect: Literal["allow", "block"]
     bad: str | None = None
-    spans: list[tuple[int, int]] = []
+    spans: list[tuple[int, int]] | None = None
 
     def draft(self, keys: Sequence[str]) -> str:
         """The text, with each `$N` in a tag replaced by the Nth source's key."""
