@@ -274,3 +274,9 @@ def test_an_offered_query_is_accepted_as_it_stands(claim):
 def test_no_query_is_offered_that_would_be_refused():
     offer = offer_for(match_claim(check("Five pods have failed.")[0], SOURCES))
     assert not (offer and offer.query)
+
+
+def test_a_small_figure_is_not_shown_as_zero():
+    runs = sources("run,rate\nlynx,0.0005\notter,0.0002\n")
+    _, checked = check("The highest rate is 0.0005.", "SELECT max(rate) FROM d_1", scope=runs)
+    assert "0.0005" in checked.queried[0].text

@@ -128,11 +128,13 @@ _DIGITS = r"""
     | (?P<point>(?:\d{1,3}(?:[,\u00a0\u202f'_]\d{3}){1,9}(?!\d) | \d+) (?:\.\d+)? (?:e[+-]?\d{1,2}(?![0-9a-z]))?)
 """
 _UNIT = "|".join(re.escape(spelling) for spelling in sorted(set(_SPELLINGS), key=len, reverse=True))
+# A hyphen may join a numeral to its unit, as in "a five-minute outage", but not to any other word, as in "one-off".
+_NUMERAL = rf"{any_of(_NUMERALS)} | (?<!-)(?:{'|'.join(map(re.escape, _NUMERALS))})(?=-(?:{_UNIT})(?![A-Za-z]))"
 _QUANTITY = re.compile(
     rf"""(?<![A-Za-z0-9_])(?<!\d\.)(?<![A-Za-z]-)
     (?: (?P<idiom>{any_of(_IDIOMS)})
       | (?P<sign>(?<![\w%)\]:-])[-−](?=[$€£¥]?\d))? (?P<currency>[$€£¥]|(?:USD|EUR|GBP)\ )?
-        (?: {_DIGITS} | (?P<numeral>{any_of(_NUMERALS)}) ) (?P<and_a_half>\ and\ a\ half)?
+        (?: {_DIGITS} | (?P<numeral>{_NUMERAL}) ) (?P<and_a_half>\ and\ a\ half)?
         (?: [\ \u00a0-]? (?P<unit>{_UNIT}) (?![A-Za-z]) | (?:st|nd|rd|th)\b | (?![A-Za-z0-9_]|\.\d) ) )""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -205,7 +207,8 @@ def _simple(text: str) -> Iterator[Quantity]:
             digits = re.sub(r"[^\d.eE+-]", "", digits)
             if len(digits) > 30:
                 continue
-            number, step = float(digits), 10.0 ** -len(digits.partition(".")[2])
+            mantissa, _, exponent = digits.lower().partition("e")
+            number, step = float(digits), 10.0 ** (int(exponent or 0) - len(mantissa.partition(".")[2]))
         if match["and_a_half"]:
             number, step = number + 0.5, 0.5
         units = units_of(match["unit"]) if match["unit"] else ()

@@ -16,6 +16,7 @@ _NAME_MARKS = re.compile(
     | [A-Za-z][-.:/]?\d | ^[0-9][0-9a-f]{0,128}[a-f][0-9a-f]{2,}$ | ^\d+[A-Z]+\d""",
     re.VERBOSE,
 )
+_BETWEEN_VALUES = re.compile(r"/|(?<!\de)-")
 _HASH = re.compile(r"(?=.*[a-f])[0-9a-f]{7,}")
 _ELAPSED = re.compile(r"(?<![\d:T-])(?:(\d{1,4}):)?(\d{1,3}):([0-5]\d(?:\.\d+)?)(?![\d:Z+])")
 
@@ -63,7 +64,7 @@ def claimed_values(text: str) -> list[Value]:
     values += [Name(*url.span(), url[0]) for url in re.finditer(_URL, blanked(text, values))]
     values += find_moments(blanked(text, values))
     for token in _TOKEN.finditer(blanked(text, values)):
-        if _NAME_MARKS.search(token[0]) and not all(map(_is_one_value, re.split("[/-]", token[0]))):
+        if _NAME_MARKS.search(token[0]) and not all(map(_is_one_value, _BETWEEN_VALUES.split(token[0]))):
             values.append(Name(*token.span(), token[0]))
     values += find_quantities(blanked(text, values))
     return sorted(values, key=lambda value: value.start)

@@ -1,5 +1,6 @@
 """Something that code worked out from a source."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -23,4 +24,7 @@ class Working:
 
 
 def figure(number: float, places: int = 2) -> str:
+    """A small number keeps two significant digits, or a rate of 0.0005 would be shown as 0."""
+    if 1e-9 < abs(number) < 1:
+        places = max(places, 1 - math.floor(math.log10(abs(number))))
     return f"{number:.{places}f}".rstrip("0").rstrip(".")
