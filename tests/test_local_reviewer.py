@@ -183,18 +183,3 @@ def test_a_tool_s_result_shows_what_its_call_did_and_no_more(agent, draft, passe
         agent.register(result, origin=call)
     result = agent.verify(draft)
     assert (result.decision == "allow") == passes, [claim.reason for claim in result.claims]
-
-
-@pytest.mark.parametrize(
-    ("draft", "passes"),
-    [
-        ("Harbour got the order for being less expensive.", True),
-        ("Harbour got the order for being more reliable.", False),
-    ],
-)
-def test_a_quote_settles_a_paraphrase_and_not_an_invention(agent, draft, passes):
-    quote = "The group liked Inkwell's paper but chose Harbour Print on cost."
-    agent.register(f"The launch stays on 4 May. {quote} Nobody has booked the van.", "recorded", "planning notes")
-    agent.cite(draft, quote=quote)
-    result = agent.verify(draft)
-    assert (result.decision == "allow") == passes, [claim.reason for claim in result.claims]

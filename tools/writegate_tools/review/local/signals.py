@@ -15,9 +15,7 @@ from writegate_tools.matching import Match, Need
 from writegate_tools.matching.counting import SUPERLATIVE
 from writegate_tools.review.local.model import Scores
 
-_MOSTLY_NEW = 0.55
-# The model's log-odds.
-_VERY_SURE, _MORE_LIKELY_THAN_NOT = 1.8, 0.0
+_MOSTLY_NEW, _VERY_SURE = 0.55, 1.8
 
 
 def in_no_source(match: Match) -> list[Need]:
@@ -36,15 +34,13 @@ def is_off_topic(match: Match) -> bool:
 def may_be_invented(match: Match, found: dict[str, float]) -> bool:
     """Whether the claim brings in what no source has, which no combined chance should outweigh.
 
-    That is a name or a figure, or most of its words unless the model is very sure that they are a paraphrase. Once the
-    author has quoted the passage that they paraphrase, it is enough that the model leans that way.
+    That is a name or a figure, or most of its words unless the model is very sure that they are a paraphrase.
     """
     novel = [] if match.needs.negated else in_no_source(match)
     if any(isinstance(need.value, Name | Quantity) and not need.is_small for need in novel):
         return True
     queried = any(working.method == "query" for working in match.workings)
-    bar = _MORE_LIKELY_THAN_NOT if match.quoted else _VERY_SURE
-    return not queried and found["share_in_no_source"] >= _MOSTLY_NEW and found["model"] < bar
+    return not queried and found["share_in_no_source"] >= _MOSTLY_NEW and found["model"] < _VERY_SURE
 
 
 def _has_look_alike(need: Need, match: Match) -> bool:
