@@ -183,3 +183,11 @@ def test_a_tool_s_result_shows_what_its_call_did_and_no_more(agent, draft, passe
         agent.register(result, origin=call)
     result = agent.verify(draft)
     assert (result.decision == "allow") == passes, [claim.reason for claim in result.claims]
+
+
+def test_a_real_quote_does_not_pass_an_invented_reason(agent):
+    quote = "The group liked Inkwell's paper but chose Harbour Print on cost."
+    draft = "Harbour got the order for being more reliable."
+    agent.register(f"The launch stays on 4 May. {quote} Nobody has booked the van.", "recorded", "planning notes")
+    agent.cite(draft, quote=quote)
+    assert agent.verify(draft).decision != "allow"
