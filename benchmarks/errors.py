@@ -11,12 +11,12 @@ import click
 
 from writegate.cli.eval import cases_argument, own_ledger
 from writegate.cli.options import with_settings
+from writegate.evaluation.calibration import Replay
+from writegate.evaluation.cases import Case, load_cases
+from writegate.evaluation.figures import figures_of
+from writegate.evaluation.labels import labelled_claims
+from writegate.evaluation.play import Played, loaded_runtime
 from writegate_policies import Verdict
-from writegate_tools.evaluation.calibration import Replay
-from writegate_tools.evaluation.cases import Case, load_cases
-from writegate_tools.evaluation.figures import figures_of
-from writegate_tools.evaluation.labels import labelled_claims
-from writegate_tools.evaluation.play import Played, loaded_runtime
 from writegate_tools.results import ClaimResult
 from writegate_tools.runtime import Settings
 

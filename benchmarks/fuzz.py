@@ -13,13 +13,13 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["writegate", "writegate_tools"]):
-    from writegate.hooks.shell import effects_of
-    from writegate_tools.claims import split_draft
+    from writegate.evaluation.cases import load_cases
+    from writegate_tools.english.claims import split_draft
+    from writegate_tools.english.matching import Needs
     from writegate_tools.errors import InvalidInput
-    from writegate_tools.evaluation.cases import load_cases
     from writegate_tools.evidence import read_document
     from writegate_tools.evidence.schemas import members_of
-    from writegate_tools.matching import Needs
+    from writegate_tools.work.shell import effects_of
 
 _LONGEST = 600
 

@@ -19,13 +19,13 @@ import click
 
 from writegate.cli.eval import cases_argument, own_ledger
 from writegate.cli.options import FILE, with_settings
+from writegate.evaluation.answers import Answer, numbered, rekeyed, require_distinct_ids
+from writegate.evaluation.cases import Case, load_cases, read_lines
+from writegate.evaluation.play import Played, loaded_runtime, play
 from writegate.mcp_server.replies import registration_text, verification_text
 from writegate_policies import Policy, Verdict
-from writegate_tools.claims import split_draft
+from writegate_tools.english.claims import split_draft
 from writegate_tools.errors import WritegateError
-from writegate_tools.evaluation.answers import Answer, numbered, rekeyed, require_distinct_ids
-from writegate_tools.evaluation.cases import Case, load_cases, read_lines
-from writegate_tools.evaluation.play import Played, loaded_runtime, play
 from writegate_tools.files import read_text
 from writegate_tools.runtime import Settings
 

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from training.data import public_cases
-from writegate_tools.evaluation.cases import Case, load_cases, sampled
+from writegate.evaluation.cases import Case, load_cases, sampled
 
 
 def samples(sets: Path) -> dict[str, list[Case]]:

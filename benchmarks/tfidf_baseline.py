@@ -14,12 +14,12 @@ import click
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from writegate.cli.eval import cases_argument
-from writegate_tools.claims.tags import TAG
+from writegate.evaluation.cases import Case, load_cases, sampled
+from writegate.evaluation.figures import Figures, Share, broken_down
+from writegate.evaluation.tables import measurement_text
+from writegate_tools.draft.tags import TAG
 from writegate_tools.errors import InvalidInput, WritegateError
-from writegate_tools.evaluation.cases import Case, load_cases, sampled
-from writegate_tools.evaluation.figures import Figures, Share, broken_down
-from writegate_tools.evaluation.tables import measurement_text
-from writegate_tools.language.sentences import sentence_spans
+from writegate_tools.text.sentences import sentence_spans
 
 Span = tuple[int, int]
 

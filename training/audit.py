@@ -16,7 +16,7 @@ from sklearn.pipeline import make_pipeline
 
 from training.data import CASES
 from training.examples import ENTAILED, Example, balanced, cached, examples_of, training_examples
-from writegate_tools.evaluation.cases import load_cases
+from writegate.evaluation.cases import load_cases
 from writegate_tools.review.local.model import EntailmentModel
 from writegate_tools.review.local.weights import ADAPTER
 

@@ -4,7 +4,7 @@ import zlib
 from pathlib import Path
 from typing import Literal
 
-from writegate_tools.evaluation.cases import Case, load_cases
+from writegate.evaluation.cases import Case, load_cases
 
 CASES = Path(__file__).parent.parent / "benchmarks" / "cases"
 Part = Literal["train", "fit", "measure"]

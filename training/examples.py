@@ -8,10 +8,10 @@ from pathlib import Path
 
 from training.data import CASES, own_cases, public_cases
 from training.generate import generate
-from writegate_tools.evaluation.cases import Case, load_cases
-from writegate_tools.evaluation.labels import labelled_claims
-from writegate_tools.language.words import table
+from writegate.evaluation.cases import Case, load_cases
+from writegate.evaluation.labels import labelled_claims
 from writegate_tools.review.local.premise import hypothesis, premise
+from writegate_tools.text.words import table
 
 ENTAILED, NEUTRAL, CONTRADICTED, NOT_ENTAILED = range(4)
 _NEUTRAL = table("""

@@ -14,10 +14,10 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from training.data import own_cases, public_cases
-from writegate_tools.evaluation.calibration import Replay, fit_thresholds
-from writegate_tools.evaluation.cases import Case
-from writegate_tools.evaluation.labels import LabelledClaim, labelled_claims
-from writegate_tools.evaluation.play import loaded_runtime
+from writegate.evaluation.calibration import Replay, fit_thresholds
+from writegate.evaluation.cases import Case
+from writegate.evaluation.labels import LabelledClaim, labelled_claims
+from writegate.evaluation.play import loaded_runtime
 from writegate_tools.review.local.combiner import SHIPPED, Combiner, Thresholds
 from writegate_tools.review.local.reviewer import LocalReviewer
 from writegate_tools.runtime import Settings

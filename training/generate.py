@@ -8,9 +8,9 @@ import random
 from collections.abc import Iterator
 
 from training.formats import FORMATS
+from writegate.evaluation.cases import Case, CaseSource
 from writegate_policies import Provenance
-from writegate_tools.evaluation.cases import Case, CaseSource
-from writegate_tools.language.words import table
+from writegate_tools.text.words import table
 
 Pair = tuple[str, str, str]
 """The supported claim, its twin, and the twin's family."""

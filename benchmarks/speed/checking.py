@@ -10,15 +10,15 @@ from statistics import mean, median
 import anyio
 
 from benchmarks.speed.measuring import ROOT, Row, baseline_command, milliseconds
-from writegate_tools.claims import split_draft
-from writegate_tools.claims.tags import TAG
-from writegate_tools.evaluation.cases import Case, load_cases, sampled
+from writegate.evaluation.cases import Case, load_cases, sampled
+from writegate_tools.draft.tags import TAG
+from writegate_tools.english.claims import split_draft
 from writegate_tools.examine import open_inquiries
 from writegate_tools.gate import run_gate
-from writegate_tools.language.sentences import sentence_spans
 from writegate_tools.register_source import register_source
 from writegate_tools.review.local.weights import base_folder
 from writegate_tools.runtime import Runtime, Settings
+from writegate_tools.text.sentences import sentence_spans
 from writegate_tools.verify_write import verify_write
 
 CASES = ROOT / "benchmarks" / "cases" / "tune"

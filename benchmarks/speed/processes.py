@@ -14,7 +14,7 @@ from mcp import Client, StdioServerParameters
 
 from benchmarks.speed.checking import CASES
 from benchmarks.speed.measuring import BASELINES, ROOT, WRITEGATE, Row, baseline_command, job_list, milliseconds
-from writegate_tools.evaluation.cases import load_cases, sampled
+from writegate.evaluation.cases import load_cases, sampled
 
 _READS, _STARTS, _HOOK_CALLS = 200, 9, 60
 # Long enough for the model to load in the background.

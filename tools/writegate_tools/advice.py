@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from writegate_policies import Finding, Judgement, Kind, Outcome, Provenance, Verdict
+from writegate_tools.english.proofs.offers import offer_for
 from writegate_tools.evidence import Evidence
 from writegate_tools.examine import Examined
 from writegate_tools.inquiry import Inquiry
-from writegate_tools.proofs.offers import offer_for
 from writegate_tools.results import ClaimResult, Offer, Quote
 from writegate_tools.standing import Standing
 

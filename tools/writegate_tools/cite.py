@@ -9,17 +9,17 @@ from anyio.to_thread import run_sync
 from writegate_policies import Provenance, Verdict, judge, weakest
 from writegate_tools import limits
 from writegate_tools.advice import claim_result
-from writegate_tools.claims import split_draft, tag_for
-from writegate_tools.errors import InvalidInput
+from writegate_tools.english.claims import split_draft, tag_for
+from writegate_tools.english.proofs import Proof
+from writegate_tools.errors import InvalidInput, ProofError
 from writegate_tools.evidence import Source
+from writegate_tools.evidence.queries import run_query
+from writegate_tools.evidence.quotes import locate_quote
 from writegate_tools.examine import Examined, Progress, examine, open_inquiries
 from writegate_tools.inquiry import Inquiry
-from writegate_tools.language.words import normalised
-from writegate_tools.proofs import Proof, ProofError
-from writegate_tools.proofs.query import run_query
-from writegate_tools.proofs.quote import locate_quote
 from writegate_tools.results import Citation, Citations
 from writegate_tools.runtime import Runtime
+from writegate_tools.text.words import normalised
 
 DEFAULT_SURFACE = "ticket"
 _WORST_FIRST = (

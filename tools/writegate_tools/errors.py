@@ -11,3 +11,7 @@ class InvalidInput(WritegateError):
 
 class LedgerError(WritegateError):
     """The ledger cannot be opened, read or written."""
+
+
+class ProofError(Exception):
+    """A quote or a query proves nothing. The message says why."""

@@ -9,18 +9,19 @@ import anyio
 from anyio.to_thread import run_sync
 
 from writegate_policies import Outcome
-from writegate_tools.claims import Claim, Draft, Form
-from writegate_tools.claims.reading import mentioned
+from writegate_tools.english.claims import Claim, Draft, Form
+from writegate_tools.english.claims.reading import mentioned
+from writegate_tools.footnotes import without_marks
 from writegate_tools.gate import run_gate
 from writegate_tools.inquiry import Inquiry
+from writegate_tools.ledger.agent_reports import visible_sources
 from writegate_tools.ledger.watches import watched
-from writegate_tools.lineage.footnotes import without_marks
-from writegate_tools.lineage.reports import reach_of
-from writegate_tools.report import Report, shortened
+from writegate_tools.report import Report
 from writegate_tools.results import Tier
 from writegate_tools.review import Reviewer, ReviewerError
 from writegate_tools.runtime import Runtime
 from writegate_tools.standing import Standing
+from writegate_tools.text.shortening import shortened
 
 Progress = Callable[[int, int, str], Awaitable[None]]
 logger = logging.getLogger(__name__)
@@ -39,7 +40,7 @@ def open_inquiries(
     """An inquiry for each claim that this surface holds to a source, and the claims that it leaves free."""
     ledger, claims = runtime.ledger, sorted((*draft.claims, *draft.stray_tags), key=lambda claim: claim.start)
     held = [*runtime.pinned, *ledger.sources_of(task)]
-    reach = reach_of(ledger, task, held, (key for claim in claims for key in claim.tags))
+    reach = visible_sources(ledger, task, held, (key for claim in claims for key in claim.tags))
     # Another task's edit makes its reading stale here too, but only this task's edits can stand in for the clock.
     edited = {key: at for other in reach.other_tasks for key, at in watched(ledger, other).items() if at}
     edits = {**edited, **watched(ledger, task)}

@@ -6,20 +6,20 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from writegate_policies import Kind, Provenance
-from writegate_tools.claims import Claim, Form
+from writegate_tools.english.claims import Claim, Form
+from writegate_tools.english.matching import Match, Needs, match_claim
+from writegate_tools.english.proofs import CheckedProofs, Proof, check_proofs
 from writegate_tools.evidence import Evidence, Source
-from writegate_tools.language.words import stems
-from writegate_tools.lineage.reports import Reach
-from writegate_tools.matching import Match, Needs, match_claim
-from writegate_tools.proofs import CheckedProofs, Proof, check_proofs
+from writegate_tools.ledger.agent_reports import VisibleSources
 from writegate_tools.standing import Standing
+from writegate_tools.text.words import stems
 
 
 @dataclass(frozen=True, eq=False)
 class Inquiry:
     claim: Claim
     standing: Standing
-    reach: Reach
+    reach: VisibleSources
     proofs: Sequence[Proof] = ()
 
     @property

@@ -8,8 +8,8 @@ from writegate_policies import Provenance, class_at, fresh_until
 from writegate_tools import limits
 from writegate_tools.errors import InvalidInput
 from writegate_tools.evidence import read_document
-from writegate_tools.lineage.reports import reach_of, tagged_keys
-from writegate_tools.proofs.query import describe_tables
+from writegate_tools.evidence.queries import describe_tables
+from writegate_tools.ledger.agent_reports import tagged_keys, visible_sources
 from writegate_tools.results import CLASSES, REPORT, Registration
 from writegate_tools.runtime import Runtime
 
@@ -59,7 +59,7 @@ def store_report(
     # The class is never used. It is the weakest, in case some reader of the ledger takes the report for a source.
     ledger = runtime.ledger
     report = ledger.add_source(task, content, Provenance.MEMORY, origin, observed_at, declared=declared, is_report=True)
-    reach = reach_of(ledger, task, [report], ())
+    reach = visible_sources(ledger, task, [report], ())
     standing = {key for key in reach.reports[report.key] if reach.knows(key)}
     return Registration(
         key=report.key,

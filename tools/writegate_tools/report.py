@@ -15,8 +15,3 @@ class Report:
     """Advice that is more exact than the usual one for the verdict."""
     kind: Kind | None = None
     """A reviewer's reading of the claim's kind. It is taken only if its bar is stricter."""
-
-
-def shortened(text: str, limit: int = 140) -> str:
-    line = " ".join(text[: 4 * limit].split())
-    return line if len(line) <= limit else line[: limit - 1] + "…"

@@ -12,9 +12,9 @@ from writegate_tools.errors import InvalidInput
 from writegate_tools.evidence import Source, read_document
 from writegate_tools.files import read_text
 from writegate_tools.ledger import Ledger
-from writegate_tools.masking.reviewer import MaskingReviewer
 from writegate_tools.policy_files import load_policy
 from writegate_tools.review import Reviewer, ReviewerOptions, make_reviewer
+from writegate_tools.review.masking import MaskingReviewer
 from writegate_tools.settings import Settings as Settings
 
 

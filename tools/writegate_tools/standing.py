@@ -17,14 +17,14 @@ from writegate_policies import (
     fresh_until,
     meets_bar,
 )
-from writegate_tools.claims import Claim
-from writegate_tools.claims.kinds import NOW
-from writegate_tools.claims.reading import mask
+from writegate_tools.english.claims import Claim
+from writegate_tools.english.claims.kinds import NOW
+from writegate_tools.english.claims.reading import mask
 from writegate_tools.evidence import Evidence, Record, Source
 from writegate_tools.evidence.readers.diffs import CHANGES, FILES
 from writegate_tools.evidence.readers.running_text import LOG
-from writegate_tools.language.words import FUNCTION_WORDS, phrases, words
 from writegate_tools.report import Report
+from writegate_tools.text.words import FUNCTION_WORDS, phrases, words
 
 _ONGOING = re.compile(r"\b(?:is|are|am)(?: not)? \w+ing\b")
 _PERMITS = re.compile(r"\b(?:may|must|should) still (?!be\b|have\b)")

@@ -10,7 +10,7 @@ from writegate_tools import limits
 from writegate_tools.advice import claim_result
 from writegate_tools.errors import InvalidInput
 from writegate_tools.examine import Progress, examine, open_inquiries
-from writegate_tools.lineage.footnotes import split_footnoted, with_footnotes
+from writegate_tools.footnotes import split_footnoted, with_footnotes
 from writegate_tools.results import ClaimResult, NotAClaim, Receipt, Verification, digest_of
 from writegate_tools.runtime import Runtime
 from writegate_tools.standing import Standing

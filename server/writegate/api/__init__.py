@@ -2,9 +2,9 @@
 
 from writegate.api.asynchronous import AsyncWritegate as AsyncWritegate
 from writegate.api.blocking import Writegate as Writegate
-from writegate_tools.claims.tags import Tag as Tag
-from writegate_tools.claims.tags import find_tags as find_tags
-from writegate_tools.claims.tags import without_tags
+from writegate_tools.draft.tags import Tag as Tag
+from writegate_tools.draft.tags import find_tags as find_tags
+from writegate_tools.draft.tags import without_tags
 from writegate_tools.errors import InvalidInput as InvalidInput
 from writegate_tools.errors import LedgerError as LedgerError
 from writegate_tools.errors import WritegateError as WritegateError

@@ -15,7 +15,7 @@ from writegate.cli.options import FILE, json_option, option, with_settings
 from writegate_tools.errors import InvalidInput
 
 if TYPE_CHECKING:
-    from writegate_tools.evaluation.calibration import Calibration
+    from writegate.evaluation.calibration import Calibration
     from writegate_tools.runtime import Settings
 
 
@@ -32,8 +32,8 @@ def calibrate(settings: Settings, paths: tuple[Path, ...], catch: float, out: Pa
     """
     import anyio
 
-    from writegate_tools.evaluation import calibration
-    from writegate_tools.evaluation.cases import load_cases
+    from writegate.evaluation import calibration
+    from writegate.evaluation.cases import load_cases
 
     if not 0 < catch <= 1:
         raise InvalidInput(f"`--catch` is {catch:g}; give a share above 0 and at most 1, such as 0.95")
@@ -60,7 +60,7 @@ def _json(result: Calibration) -> str:
 
 
 def _text(result: Calibration) -> str:
-    from writegate_tools.evaluation.tables import share_text, side_by_side
+    from writegate.evaluation.tables import share_text, side_by_side
 
     before, after, fitted = result.before, result.after, result.fitted
     caught, refused = (share_text(fitted.shares[name]).strip() for name in ("caught", "false_refusals"))

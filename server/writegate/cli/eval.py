@@ -18,9 +18,9 @@ from writegate.cli.options import FILE, json_option, option, with_settings
 from writegate_tools.errors import InvalidInput
 
 if TYPE_CHECKING:
-    from writegate_tools.evaluation.answers import Proofs
-    from writegate_tools.evaluation.cases import Case
-    from writegate_tools.evaluation.play import Played
+    from writegate.evaluation.answers import Proofs
+    from writegate.evaluation.cases import Case
+    from writegate.evaluation.play import Played
     from writegate_tools.runtime import Settings
 
 cases_argument = click.argument("paths", metavar="CASES...", nargs=-1, required=True, type=click.Path(path_type=Path))
@@ -49,15 +49,15 @@ def evaluate(
     """
     import anyio
 
-    from writegate_tools.evaluation.answers import load_proofs
-    from writegate_tools.evaluation.cases import load_cases, sampled
-    from writegate_tools.evaluation.figures import measure
-    from writegate_tools.evaluation.tables import measurement_text, miss_text, printable
+    from writegate.evaluation.answers import load_proofs
+    from writegate.evaluation.cases import load_cases, sampled
+    from writegate.evaluation.figures import measure
+    from writegate.evaluation.tables import measurement_text, miss_text, printable
 
     cases = load_cases(paths)
     given = load_proofs(proofs, cases) if proofs else {}
     if plot:
-        from writegate_tools.evaluation.plot import require_format, save_plot
+        from writegate.evaluation.plot import require_format, save_plot
 
         require_format(plot)
         require_folder(plot)
@@ -96,7 +96,7 @@ def own_ledger(settings: Settings) -> Iterator[Settings]:
 
 
 async def _play_all(settings: Settings, cases: list[Case], proofs: Proofs) -> list[Played]:
-    from writegate_tools.evaluation.play import loaded_runtime, play
+    from writegate.evaluation.play import loaded_runtime, play
 
     async with loaded_runtime(settings) as runtime:
         with click.progressbar(cases, file=sys.stderr, show_pos=True, hidden=not sys.stderr.isatty()) as waiting:

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 def log(settings: Settings, limit: int, task: str | None, as_json: bool) -> None:
     """List the latest decisions, newest first."""
     from writegate.cli.verdicts import DECISION_STYLES
-    from writegate_tools.report import shortened
+    from writegate_tools.text.shortening import shortened
 
     limits.require_within("`--task`", task or "", limits.TASK_BYTES)
     ledger = _existing_ledger(settings)

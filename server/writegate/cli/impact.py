@@ -48,7 +48,7 @@ def retract(settings: Settings, key: str, reason: str, as_json: bool) -> None:
 def _show(found: Impact, as_json: bool) -> None:
     from pydantic_core import to_jsonable_python
 
-    from writegate_tools.report import shortened
+    from writegate_tools.text.shortening import shortened
 
     if as_json:
         say_json(to_jsonable_python(found))

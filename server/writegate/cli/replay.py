@@ -27,7 +27,7 @@ def replay(settings: Settings, policy: str, task: str | None, as_json: bool) -> 
     from writegate_tools import lineage
     from writegate_tools.ledger import Ledger
     from writegate_tools.policy_files import load_policy
-    from writegate_tools.report import shortened
+    from writegate_tools.text.shortening import shortened
 
     limits.require_within("`--task`", task or "", limits.TASK_BYTES)
     tried = load_policy(policy)

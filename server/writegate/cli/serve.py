@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from writegate.cli.options import FILE, option, with_settings
-from writegate.service.door import DEFAULT_ADDRESS, Door
+from writegate.service.binding import DEFAULT_ADDRESS, Binding
 from writegate_tools import limits
 
 if TYPE_CHECKING:
@@ -40,14 +40,14 @@ def serve(settings: Settings, upstreams: Path | None, observe: bool, http: bool,
 
     import anyio
 
-    anyio.run(_serve, settings, upstreams, observe, Door.from_options(**given) if http else None)
+    anyio.run(_serve, settings, upstreams, observe, Binding.from_options(**given) if http else None)
 
 
-async def _serve(settings: Settings, upstreams: Path | None, observe: bool, door: Door | None) -> None:
+async def _serve(settings: Settings, upstreams: Path | None, observe: bool, binding: Binding | None) -> None:
     from writegate.mcp_server.server import build_server
     from writegate.mcp_server.stdio import serve_early, serve_stdio
 
-    if not upstreams and not door:
+    if not upstreams and not binding:
         await serve_early(settings)
         return
 
@@ -55,11 +55,11 @@ async def _serve(settings: Settings, upstreams: Path | None, observe: bool, door
 
     runtime = Runtime(settings)
     async with AsyncExitStack() as opened:
-        if door:
+        if binding:
             from writegate.service.serving import open_listener, serve_http
 
             # Before any upstream is started, since this is where a wrong address is refused.
-            listener = opened.enter_context(open_listener(door, runtime.ledger))
+            listener = opened.enter_context(open_listener(binding, runtime.ledger))
         if upstreams:
             from writegate.gateway import open_gateway
 
@@ -68,4 +68,4 @@ async def _serve(settings: Settings, upstreams: Path | None, observe: bool, door
             server = build_server(runtime)
         for reviewer in runtime.reviewers.values():
             reviewer.start()
-        await (serve_http(runtime, server, door, listener) if door else serve_stdio(server))
+        await (serve_http(runtime, server, binding, listener) if binding else serve_stdio(server))

@@ -11,8 +11,8 @@ from rich.text import Text
 from writegate.cli.terminal import grid, text
 from writegate_policies import Decision, Verdict
 from writegate_tools.ledger import Ledger
-from writegate_tools.report import shortened
 from writegate_tools.results import ClaimResult, Verification
+from writegate_tools.text.shortening import shortened
 
 DECISION_STYLES = {Decision.ALLOW: "bold green", Decision.BLOCK: "bold red", Decision.UNVERIFIED: "bold yellow"}
 _MEANINGS = {

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from writegate_tools.report import shortened
 from writegate_tools.results import ClaimResult, Verification
+from writegate_tools.text.shortening import shortened
 
 _RULES = {
     "contradicted": "A source says otherwise.",

@@ -4,15 +4,15 @@ import re
 from dataclasses import dataclass, replace
 
 from writegate.console.marks import Mark, marks
+from writegate.evaluation.cases import Case, CaseSource
 from writegate_policies import Policy, class_at
-from writegate_tools.claims.tags import TAG, find_tags, tag_for
+from writegate_tools.draft.tags import TAG, find_tags, tag_for
 from writegate_tools.errors import InvalidInput
-from writegate_tools.evaluation.cases import Case, CaseSource
 from writegate_tools.evidence import Source
 from writegate_tools.ledger import Ledger, LoggedDecision
+from writegate_tools.ledger.agent_reports import cited_by, tagged_keys
 from writegate_tools.ledger.keys import number_in, source_key
 from writegate_tools.ledger.watches import watched
-from writegate_tools.lineage.reports import cited_by, tagged_keys
 
 # A key that named nothing must name nothing in the ledger that plays the case either.
 _NO_SOURCE = "d_0"

@@ -10,14 +10,14 @@ _HEADING_CHARACTERS = 240
 
 
 @dataclass(frozen=True)
-class Reach:
+class VisibleSources:
     """How much to show on each side of the marked words."""
 
     lines: int
     characters: int
 
 
-NEAR, FAR = Reach(3, 400), Reach(1_000, 100_000)
+NEAR, FAR = VisibleSources(3, 400), VisibleSources(1_000, 100_000)
 
 
 @dataclass(frozen=True)
@@ -50,10 +50,10 @@ def draft_pieces(draft: str, claims: Sequence[ClaimResult]) -> list[DraftPiece]:
     return [piece for piece in (*pieces, DraftPiece(draft[done:])) if piece.text or piece.claim]
 
 
-def rows_around(content: str, spans: Sequence[Span], reach: Reach) -> list[Row]:
+def rows_around(content: str, spans: Sequence[Span], reach: VisibleSources) -> list[Row]:
     """The lines around each span, and the first line, which in a table names the columns."""
     marks = _merged(spans)
-    heading = (0, _widened(content, (0, 0), Reach(0, _HEADING_CHARACTERS))[1])
+    heading = (0, _widened(content, (0, 0), VisibleSources(0, _HEADING_CHARACTERS))[1])
     rows, done, line = [], 0, 1
     for start, end in _merged([heading, *(_widened(content, span, reach) for span in marks or [(0, 0)])]):
         rows += _gap(content[done:start])
@@ -72,7 +72,7 @@ def _gap(left_out: str) -> list[Row]:
     return [Row(None, [Piece(amount)])] if left_out.strip() else []
 
 
-def _widened(content: str, span: Span, reach: Reach) -> Span:
+def _widened(content: str, span: Span, reach: VisibleSources) -> Span:
     start, end = span
     before, after = content[max(start - reach.characters, 0) : start], content[end : end + reach.characters]
     kept_before = "\n".join(before.split("\n")[-reach.lines - 1 :])

@@ -8,11 +8,11 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from writegate_policies import Decision
-from writegate_tools.claims.tags import find_tags, without_tags
+from writegate_tools.draft.tags import find_tags, without_tags
 from writegate_tools.ledger import Ledger
 from writegate_tools.ledger.keys import number_in
 from writegate_tools.ledger.session import Session
-from writegate_tools.report import shortened
+from writegate_tools.text.shortening import shortened
 
 PAGE = 50
 SEARCH_CHARACTERS = 200

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from writegate_policies import Decision
 from writegate_tools import limits
-from writegate_tools.claims.tags import TAG
+from writegate_tools.draft.tags import TAG
 from writegate_tools.errors import InvalidInput
 from writegate_tools.ledger import Ledger, LoggedDecision
 from writegate_tools.ledger.keys import number_in

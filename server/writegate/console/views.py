@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from writegate.console.excerpts import DraftPiece, Reach, Row, draft_pieces, rows_around
+from writegate.console.excerpts import DraftPiece, Row, VisibleSources, draft_pieces, rows_around
 from writegate.console.marks import Mark, marks
 from writegate_policies import Provenance
 from writegate_tools.errors import InvalidInput
 from writegate_tools.ledger import Ledger, LoggedDecision
 from writegate_tools.ledger.writes import Override, Write, override_of, writes_after
 from writegate_tools.lineage import Retraction, retractions
-from writegate_tools.report import shortened
 from writegate_tools.results import Acquired, Quote, Verification
+from writegate_tools.text.shortening import shortened
 
 _ORIGIN_CHARACTERS = 300
 
@@ -64,7 +64,7 @@ def decision_view(ledger: Ledger, logged: LoggedDecision) -> DecisionView:
     return DecisionView(logged.made_at, logged.task, draft, logged.result, aftermath_of(ledger, logged))
 
 
-def exhibits(ledger: Ledger, logged: LoggedDecision, number: int, reach: Reach) -> list[Exhibit]:
+def exhibits(ledger: Ledger, logged: LoggedDecision, number: int, reach: VisibleSources) -> list[Exhibit]:
     if not 0 < number <= len(logged.result.claims):
         raise InvalidInput(f"{logged.result.id} has no claim {number}")
     quotes: dict[str, list[Quote]] = {}

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from writegate.gateway.exchange import ANSWER_SECONDS, Exchange
 from writegate_tools.guard import Clearance, Guard
-from writegate_tools.report import shortened
+from writegate_tools.text.shortening import shortened
 
 _CLAIMS_SHOWN = 12
 _FORM = {

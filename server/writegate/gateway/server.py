@@ -18,10 +18,10 @@ from writegate.gateway.config import NESTED, Entry, read_entries
 from writegate.gateway.conversation import task_of
 from writegate.gateway.exchange import ANY_HOST, Exchanges
 from writegate.gateway.forwarding import Forwarding, failure, observed
+from writegate.gateway.instructions import instructions
 from writegate.gateway.library import Library
 from writegate.gateway.lifetime import background
 from writegate.gateway.notices import Notices
-from writegate.gateway.teaching import instructions
 from writegate.gateway.upstream import Upstream
 from writegate.gateway.upstreams import OWN_TOOLS, Upstreams
 from writegate.mcp_server import server as own

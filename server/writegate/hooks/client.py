@@ -102,7 +102,7 @@ def _start(file: str, variables: dict[str, str], deadline: float) -> bytes:
         apart = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
     with open(f"{file}.log", "ab") as log:  # noqa: PTH123
         process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "writegate.hooks.warm", file],
+            [sys.executable, "-P", "-m", "writegate.hooks.daemon", file],
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,

@@ -11,10 +11,10 @@ from writegate.hooks.commits import diff_of, without_files
 from writegate.hooks.events import Event
 from writegate.hooks.outputs import Output
 from writegate.hooks.protected import Protected
-from writegate.hooks.shell import UNKNOWN, Commit, Edit, Effects, effects_of
 from writegate_tools.guard import Capture, Clearance, Guard, Prose, ToolCall
 from writegate_tools.guard.arguments import untagged
 from writegate_tools.ledger.watches import ANY_FILE
+from writegate_tools.work.shell import UNKNOWN, Commit, Edit, Effects, effects_of
 
 _BACKGROUND = ("run_in_background", "is_background", "isBackground")
 _TAGS_IN_FILE = "its text has [REF|…] tags that cannot be taken out here, as in a file. Take them out and call again"

@@ -6,8 +6,8 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from writegate.hooks.shell import UNKNOWN, Commit, read_file
-from writegate.hooks.shell.git import ask_git
+from writegate_tools.work.shell import UNKNOWN, Commit, read_file
+from writegate_tools.work.shell.git import ask_git
 
 _CONTEXT_LINES = 20
 _MOST_NEW_FILES = 500

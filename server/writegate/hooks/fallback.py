@@ -53,7 +53,7 @@ def _may_write(event: Event) -> bool:
 
 
 def _parse(event: Event, command: str, harmless: threading.Event) -> None:
-    from writegate.hooks.shell import effects_of
+    from writegate_tools.work.shell import effects_of
 
     effects = effects_of(command, event.folder, tool=event.tool, own_files=_EveryFile())
     documents = [

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from writegate.hooks import address
-from writegate.hooks.shell import UNKNOWN, Edit, read_file
 from writegate_policies import PACKS
 from writegate_tools.guard import edits as tool_edits
 from writegate_tools.runtime import Runtime
+from writegate_tools.work.shell import UNKNOWN, Edit, read_file
 
 _HOST_SETTINGS = re.compile(r"/\.(?:claude/settings[\w.]*|cursor/hooks|(?:github|copilot)/hooks/[^/]+)\.json$")
 _OWN_HOOK = re.compile(r'(?i)"[^"\n]*writegate[^"\n]*"')

@@ -1,8 +1,8 @@
 """Results as text that is complete alone, since some hosts show the model nothing else."""
 
 from writegate_policies import Decision
-from writegate_tools.report import shortened
 from writegate_tools.results import Citations, Quote, Registration, Verification
+from writegate_tools.text.shortening import shortened
 
 _CLAIMS_SHOWN = 25
 _HEADLINES = {

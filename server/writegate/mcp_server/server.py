@@ -15,7 +15,7 @@ from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 from pydantic import BaseModel
 
-from writegate.mcp_server import arguments, teaching
+from writegate.mcp_server import arguments, instructions
 from writegate.mcp_server.arguments import flat_schema, parse
 from writegate.mcp_server.caller import for_caller
 from writegate_policies import Policy
@@ -42,9 +42,9 @@ def _tools(policy: Policy) -> types.ListToolsResult:
     citing, verifying = flat_schema(arguments.Cite, surfaces), flat_schema(arguments.VerifyWrite, surfaces)
     return types.ListToolsResult(
         tools=[
-            _tool("register_source", "Register a source", teaching.REGISTER_SOURCE, registering, Registration),
-            _tool("cite", "Cite or prove a claim", teaching.CITE, citing, Citations),
-            _tool("verify_write", "Verify a draft", teaching.VERIFY_WRITE, verifying, Verification),
+            _tool("register_source", "Register a source", instructions.REGISTER_SOURCE, registering, Registration),
+            _tool("cite", "Cite or prove a claim", instructions.CITE, citing, Citations),
+            _tool("verify_write", "Verify a draft", instructions.VERIFY_WRITE, verifying, Verification),
         ]
     )
 
@@ -158,7 +158,9 @@ async def get_prompt(runtime: Runtime, _context: Context, asked: types.GetPrompt
         runtime.require_surface(surface)
     except WritegateError as error:
         raise MCPError(types.INVALID_PARAMS, str(error)) from error
-    text = teaching.GROUNDED_WRITE.format(surface=surface, topic=given.get("topic") or "The work in this conversation.")
+    text = instructions.GROUNDED_WRITE.format(
+        surface=surface, topic=given.get("topic") or "The work in this conversation."
+    )
     return types.GetPromptResult(messages=[types.PromptMessage(role="user", content=types.TextContent(text=text))])
 
 
@@ -182,7 +184,7 @@ def build_early_server(policy: Policy, runtime: Callable[[], Awaitable[Runtime]]
     return Server(
         "writegate",
         version=version("writegate"),
-        instructions=teaching.INSTRUCTIONS,
+        instructions=instructions.INSTRUCTIONS,
         on_list_tools=listed,
         on_call_tool=partial(when_ready, call_tool),
         on_list_resources=partial(when_ready, list_resources),

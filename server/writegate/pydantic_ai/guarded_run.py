@@ -16,7 +16,7 @@ from pydantic_ai.models import ModelRequestContext
 from pydantic_ai.output import OutputContext
 from pydantic_core import to_jsonable_python
 
-from writegate.mcp_server import teaching
+from writegate.mcp_server import instructions
 from writegate.mcp_server.replies import citations_text, registration_text
 from writegate.pydantic_ai.delegation import DELEGATION, Delegation
 from writegate.pydantic_ai.results import text_of, with_note
@@ -70,7 +70,7 @@ class GuardedRun(AbstractCapability[Any]):
                 raise ToolFailed(str(error)) from error
 
         tools = FunctionToolset[Any]()
-        tools.add_function(prove, name="cite", description=teaching.CITE.rpartition("\n\n")[0])
+        tools.add_function(prove, name="cite", description=instructions.CITE.rpartition("\n\n")[0])
         return tools
 
     async def wrap_run(

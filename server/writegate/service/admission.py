@@ -13,7 +13,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from writegate.mcp_server.caller import RUNTIME_IN_SCOPE
 from writegate.service import tokens
-from writegate.service.door import Door
+from writegate.service.binding import Binding
 from writegate.service.rate_limit import RateLimit
 from writegate.service.tokens import Role
 from writegate_tools import limits
@@ -53,9 +53,9 @@ def outage(error: Exception) -> JSONResponse:
 
 
 class Admission:
-    def __init__(self, app: ASGIApp, runtime: Runtime, door: Door) -> None:
-        self._app, self._runtime, self._door = app, runtime, door
-        self._rate = RateLimit(door.rate_limit)
+    def __init__(self, app: ASGIApp, runtime: Runtime, binding: Binding) -> None:
+        self._app, self._runtime, self._binding = app, runtime, binding
+        self._rate = RateLimit(binding.rate_limit)
         # Apart from the tools' threads, so that neither busy tools nor a flood of wrong tokens holds up the other.
         self._threads = anyio.CapacityLimiter(4)
 
@@ -72,13 +72,13 @@ class Admission:
         await answer(scope, receive, send)
 
     async def _admit(self, headers: Headers) -> Caller:
-        if not self._door.allows_host(", ".join(headers.getlist("host"))):
+        if not self._binding.allows_host(", ".join(headers.getlist("host"))):
             raise HTTPException(421, "the Host header is not a name of this service; see --allow-host")
-        if not all(map(self._door.allows_origin, headers.getlist("origin"))):
+        if not all(map(self._binding.allows_origin, headers.getlist("origin"))):
             raise HTTPException(403, "the Origin header is not one that this service accepts; see --allow-origin")
         caller = await run_sync(self._identify, headers.get("authorization"), limiter=self._threads)
         if wait := math.ceil(self._rate.take(f"{caller.owner} {caller.name} {caller.roles}")):
-            limit = f"over the limit of {self._door.rate_limit:,} requests a minute; try again in {wait} s"
+            limit = f"over the limit of {self._binding.rate_limit:,} requests a minute; try again in {wait} s"
             raise HTTPException(429, limit, {"Retry-After": str(wait)})
         if int(headers.get("content-length", 0)) > limits.REQUEST_BYTES:
             raise HTTPException(413, f"the request is over the limit of {limits.described(limits.REQUEST_BYTES)}")
@@ -87,7 +87,7 @@ class Admission:
     def _identify(self, authorization: str | None) -> Caller:
         """Asks the ledger each time, so that a revocation holds at once on every replica."""
         if authorization is None:
-            if self._door.is_private and not tokens.any_issued(self._runtime.ledger):
+            if self._binding.is_private and not tokens.any_issued(self._runtime.ledger):
                 return _LOCAL
             raise HTTPException(401, "send a token, as `Authorization: Bearer TOKEN`", {"WWW-Authenticate": "Bearer"})
         scheme, _, secret = authorization.partition(" ")

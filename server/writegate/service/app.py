@@ -15,7 +15,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from writegate.service import approvals
 from writegate.service.admission import Admission, outage, refusal, require
-from writegate.service.door import Door
+from writegate.service.binding import Binding
 from writegate.service.metrics import Metrics
 from writegate.service.review_queue import queue_reviews
 from writegate.service.tokens import Role
@@ -48,7 +48,9 @@ class _Mcp:
             stream.cancel_scope.cancel()
 
 
-def build_app(runtime: Runtime, manager: StreamableHTTPSessionManager, door: Door, stopping: anyio.Event) -> ASGIApp:
+def build_app(
+    runtime: Runtime, manager: StreamableHTTPSessionManager, binding: Binding, stopping: anyio.Event
+) -> ASGIApp:
     reviewers = queue_reviews(runtime)
     metrics = Metrics(runtime.ledger, reviewers)
     manager.app.middleware.insert(0, metrics.timing)
@@ -82,7 +84,7 @@ def build_app(runtime: Runtime, manager: StreamableHTTPSessionManager, door: Doo
     # A redirect would name this replica's own scheme, which behind a proxy is plain HTTP.
     app.router.redirect_slashes = False
     # Admission goes by the declared size. This counts the bytes of a body that declares none.
-    return metrics.counting(Admission(RequestBodyLimitMiddleware(app, limits.REQUEST_BYTES), runtime, door))
+    return metrics.counting(Admission(RequestBodyLimitMiddleware(app, limits.REQUEST_BYTES), runtime, binding))
 
 
 async def _refused(_request: Request, error: HTTPException) -> Response:

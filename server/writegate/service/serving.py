@@ -16,7 +16,7 @@ from sse_starlette.sse import AppStatus
 
 from writegate.service import tokens
 from writegate.service.app import build_app
-from writegate.service.door import Door
+from writegate.service.binding import Binding
 from writegate_tools import limits
 from writegate_tools.errors import InvalidInput
 from writegate_tools.ledger import Ledger
@@ -28,17 +28,19 @@ _KEEP_ALIVE_SECONDS = 75
 """Longer than clients and proxies keep an idle connection, so that none is closed under a new request."""
 
 
-def open_listener(door: Door, ledger: Ledger) -> socket.socket:
-    if not door.is_private and not tokens.any_issued(ledger):
+def open_listener(binding: Binding, ledger: Ledger) -> socket.socket:
+    if not binding.is_private and not tokens.any_issued(ledger):
         raise InvalidInput(
             f"the ledger `{ledger.location}` has no token, and without tokens the service is for loopback alone,"
             " with no --allow-host or --allow-origin; run `writegate token issue NAME` first"
         )
-    family = socket.AF_INET6 if door.address.version == 6 else socket.AF_INET
+    family = socket.AF_INET6 if binding.address.version == 6 else socket.AF_INET
     try:
-        listener = socket.create_server((str(door.address), door.port), family=family)
+        listener = socket.create_server((str(binding.address), binding.port), family=family)
     except OSError as error:
-        raise InvalidInput(f"cannot listen on {door.name}:{door.port}: {os.strerror(error.errno or 0)}") from error
+        raise InvalidInput(
+            f"cannot listen on {binding.name}:{binding.port}: {os.strerror(error.errno or 0)}"
+        ) from error
     # Connections inherit this. Without it, each small answer waits for a delayed acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
@@ -58,14 +60,14 @@ class _Server(uvicorn.Server):
         await super().shutdown(sockets)
 
 
-async def serve_http(runtime: Runtime, server: Server[Any], door: Door, listener: socket.socket) -> None:
-    door, stopping = replace(door, port=listener.getsockname()[1]), anyio.Event()
+async def serve_http(runtime: Runtime, server: Server[Any], binding: Binding, listener: socket.socket) -> None:
+    binding, stopping = replace(binding, port=listener.getsockname()[1]), anyio.Event()
     # No sessions, so that any replica can answer any request.
     manager = StreamableHTTPSessionManager(server, stateless=True, max_request_body_size=limits.REQUEST_BYTES)
     # Left alone, the SDK's event streams are cut as a shutdown begins, before they carry their answers.
     AppStatus.disable_automatic_graceful_drain()  # type: ignore[no-untyped-call]
     config = uvicorn.Config(
-        build_app(runtime, manager, door, stopping),
+        build_app(runtime, manager, binding, stopping),
         lifespan="off",
         ws="none",
         log_level="warning",
@@ -76,5 +78,5 @@ async def serve_http(runtime: Runtime, server: Server[Any], door: Door, listener
     )
     access = "" if tokens.any_issued(runtime.ledger) else " (open to this machine's programs until a token is issued)"
     async with manager.run():
-        print(f"Writegate is at http://{door.name}:{door.port}/mcp{access}", file=sys.stderr, flush=True)
+        print(f"Writegate is at http://{binding.name}:{binding.port}/mcp{access}", file=sys.stderr, flush=True)
         await _Server(config, stopping).serve([listener])

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from writegate_tools.evidence.source import Source
-from writegate_tools.language.words import stems
+from writegate_tools.text.words import stems
 
 _ONLY_LOOKS = stems("""
     get list describe status show logs history cat select ls ps diff view info search grep query test pytest lint check

@@ -14,7 +14,7 @@ from writegate_tools.evidence.records import Field, Record
 from writegate_tools.evidence.retrieval import Index
 from writegate_tools.evidence.tables import Table, find_tables
 from writegate_tools.evidence.view import View
-from writegate_tools.language.moments import find_moments
+from writegate_tools.text.moments import find_moments
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from writegate_tools.language.moments import Moment
-from writegate_tools.language.quantities import Quantity
-from writegate_tools.language.values import seen_values
-from writegate_tools.language.words import stems
+from writegate_tools.text.moments import Moment
+from writegate_tools.text.quantities import Quantity
+from writegate_tools.text.values import seen_values
+from writegate_tools.text.words import stems
 
 _IDENTITY = re.compile(
     r"(?i)(?:^|[._ ])(?:name|id|key|number|title|sha|host|login|sku|path)$|[a-z](?-i:Name|Id|ID|Key)$"

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from writegate_tools.evidence.records import Record
-from writegate_tools.language.words import stems
+from writegate_tools.text.words import stems
 
 _TOKEN = re.compile(r"[^\W_]+(?:[-_.,:/][^\W_]+)*")
 

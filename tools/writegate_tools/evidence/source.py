@@ -8,8 +8,8 @@ from typing import Literal
 
 from writegate_policies import Observation, Provenance
 from writegate_tools.evidence.document import Document, read_document
-from writegate_tools.language.moments import Moment, find_moments, moment_at
-from writegate_tools.language.words import phrases
+from writegate_tools.text.moments import Moment, find_moments, moment_at
+from writegate_tools.text.words import phrases
 
 _PEOPLE = phrases("user, user's, customer said, human, requester")
 _REMARK = re.compile(r"\s(?:#|\((?:run|fetched|at|as of|re-?run|again|exit)\b).*$")

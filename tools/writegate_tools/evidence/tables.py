@@ -1,6 +1,7 @@
 """A source's records as tables, for counting and for queries."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -86,3 +87,12 @@ def _ends_with_total(members: list[Record]) -> bool:
 
 def _is_mcp_wrapper(group: str, members: list[Record]) -> bool:
     return group.rpartition(".")[2] == "content" and str(members[0]) == "type: text"
+
+
+@lru_cache(maxsize=64)
+def distinct_values(table: Table) -> dict[str, dict[str, tuple[Field, list[int]]]]:
+    columns: dict[str, dict[str, tuple[Field, list[int]]]] = defaultdict(dict)
+    for number, row in enumerate(table.rows):
+        for column, field in row.items():
+            columns[column].setdefault(field.value, (field, []))[1].append(number)
+    return {column: columns[column] for column in table.columns if column != "n" or "line" not in columns}

@@ -6,8 +6,9 @@ from writegate_policies import Kind, Outcome
 from writegate_tools.evidence import Record, Source
 from writegate_tools.evidence.readers.diffs import CHANGES, FILES
 from writegate_tools.inquiry import Inquiry
-from writegate_tools.language.words import phrases
-from writegate_tools.report import Report, shortened
+from writegate_tools.report import Report
+from writegate_tools.text.shortening import shortened
+from writegate_tools.text.words import phrases
 
 _PASS = r"(?:all |now |still |are |is |have )*(?:pass|passes|passed|passing|green|succeed|succeeded)\b"
 _TESTS_PASS = re.compile(rf"(?i)\b(?:tests?|specs?|suite) {_PASS}")

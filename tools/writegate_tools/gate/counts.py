@@ -3,14 +3,14 @@
 import re
 
 from writegate_policies import Kind, Outcome
+from writegate_tools.english.matching import Need
+from writegate_tools.english.matching.counting import counting_needs
+from writegate_tools.english.matching.selection import rows_where
 from writegate_tools.gate.rows import Selection, selections
-from writegate_tools.gate.wording import is_plain
+from writegate_tools.gate.unmatched_words import is_plain
 from writegate_tools.inquiry import Inquiry
-from writegate_tools.language.quantities import Quantity
-from writegate_tools.matching import Need
-from writegate_tools.matching.counting import counting_needs
-from writegate_tools.matching.selection import rows_where
 from writegate_tools.report import Report
+from writegate_tools.text.quantities import Quantity
 
 _OUT_OF = re.compile(r"\0 (?:out )?of (?:the )?\0")
 _TALLY_COLUMN = re.compile(r"count|total|^n$|num(?!ber$)")

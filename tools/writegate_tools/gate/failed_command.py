@@ -3,16 +3,17 @@
 import re
 
 from writegate_policies import Kind, Outcome
-from writegate_tools.claims.reading import mask
-from writegate_tools.claims.verbs import is_past
+from writegate_tools.english.claims.reading import mask
+from writegate_tools.english.claims.verbs import is_past
+from writegate_tools.english.matching import Need
+from writegate_tools.english.matching.hits import asked_of
 from writegate_tools.evidence import Source
 from writegate_tools.evidence.attempts import SHORT_OUTPUT, came_to_nothing, failed, only_looks
 from writegate_tools.inquiry import Inquiry
-from writegate_tools.language.values import Name
-from writegate_tools.language.words import any_of, phrases, stem, stems
-from writegate_tools.matching import Need
-from writegate_tools.matching.hits import asked_of
-from writegate_tools.report import Report, shortened
+from writegate_tools.report import Report
+from writegate_tools.text.shortening import shortened
+from writegate_tools.text.values import Name
+from writegate_tools.text.words import any_of, phrases, stem, stems
 
 # The claim owns up to the failure, or reports a look, which is done whatever its exit status.
 _ADMITS = phrases("""

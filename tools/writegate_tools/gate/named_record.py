@@ -3,11 +3,11 @@
 import re
 
 from writegate_policies import Kind
+from writegate_tools.english.matching import Hit, Need, Needs
 from writegate_tools.evidence import Field
-from writegate_tools.gate.wording import is_plain, left_over, position
+from writegate_tools.gate.unmatched_words import is_plain, left_over, position
 from writegate_tools.inquiry import Inquiry
-from writegate_tools.language.words import stem, table
-from writegate_tools.matching import Hit, Need, Needs
+from writegate_tools.text.words import stem, table
 
 _NOT_ABOUT_A_FIELD = (Kind.RECOMMENDATION, Kind.DEFINITION, Kind.ROOT_CAUSE, Kind.ACTION)
 # Before a name these only say what sort of thing it is: "ticket OPS-12".

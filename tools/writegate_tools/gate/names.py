@@ -1,13 +1,13 @@
 """The names in a question, a heading or a suggestion must come from somewhere."""
 
 from writegate_policies import Outcome
-from writegate_tools.claims.reading import mentioned
+from writegate_tools.english.claims.reading import mentioned
+from writegate_tools.english.matching import Need
+from writegate_tools.english.matching.hits import asked_of
 from writegate_tools.evidence import Evidence
 from writegate_tools.inquiry import Inquiry
-from writegate_tools.language.values import Name
-from writegate_tools.matching import Need
-from writegate_tools.matching.hits import asked_of
 from writegate_tools.report import Report
+from writegate_tools.text.values import Name
 
 _FIX = "correct the name, register the source that it comes from, or leave it out"
 

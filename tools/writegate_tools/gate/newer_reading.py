@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 
 from writegate_policies import Kind, Outcome
+from writegate_tools.english.matching import Hit, Needs
+from writegate_tools.english.matching.match import ranked_hits
 from writegate_tools.evidence import Field, Source
 from writegate_tools.gate.named_record import stated_fields
-from writegate_tools.gate.wording import is_plain
+from writegate_tools.gate.unmatched_words import is_plain
 from writegate_tools.inquiry import Inquiry
-from writegate_tools.language.words import stems
-from writegate_tools.matching import Hit, Needs
-from writegate_tools.matching.match import ranked_hits
-from writegate_tools.report import Report, shortened
+from writegate_tools.report import Report
+from writegate_tools.text.shortening import shortened
+from writegate_tools.text.words import stems
 
 _SAME_TIME_SECONDS = 2
 _ABOUT_A_READING = (Kind.STATE, Kind.FACT, Kind.COUNT)

@@ -4,14 +4,15 @@ import re
 from dataclasses import replace
 
 from writegate_policies import Outcome
-from writegate_tools.claims import Form
-from writegate_tools.gate.wording import left_over
+from writegate_tools.english.claims import Form
+from writegate_tools.english.matching import Hit, Needs, match_claim
+from writegate_tools.english.matching.arithmetic import seconds_between
+from writegate_tools.gate.unmatched_words import left_over
 from writegate_tools.inquiry import Inquiry
-from writegate_tools.language.moments import Moment
-from writegate_tools.language.words import any_of
-from writegate_tools.matching import Hit, Needs, match_claim
-from writegate_tools.matching.arithmetic import seconds_between
-from writegate_tools.report import Report, shortened
+from writegate_tools.report import Report
+from writegate_tools.text.moments import Moment
+from writegate_tools.text.shortening import shortened
+from writegate_tools.text.words import any_of
 
 _CAME = any_of("came, happened, occurred, took place, went out")
 _HOW_LONG = any_of("just, shortly, right, well, only")

@@ -3,13 +3,13 @@
 import re
 
 from writegate_policies import Kind, Outcome
+from writegate_tools.english.matching import Hit, Need, Needs
+from writegate_tools.english.matching.hits import asked_of
 from writegate_tools.evidence import Source
 from writegate_tools.inquiry import Inquiry
-from writegate_tools.language.moments import Moment
-from writegate_tools.language.words import phrases, stem
-from writegate_tools.matching import Hit, Need, Needs
-from writegate_tools.matching.hits import asked_of
 from writegate_tools.report import Report
+from writegate_tools.text.moments import Moment
+from writegate_tools.text.words import phrases, stem
 
 _SWEEPS = phrases("no, none, nothing, never, all, every, only, any, nobody, anywhere, a single, not one")
 _LIMITS_ITSELF = phrases("""

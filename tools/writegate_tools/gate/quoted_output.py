@@ -3,12 +3,12 @@
 import re
 
 from writegate_policies import Outcome
-from writegate_tools.claims import Form
+from writegate_tools.english.claims import Form
+from writegate_tools.errors import ProofError
+from writegate_tools.evidence.quotes import locate_quote
 from writegate_tools.inquiry import Inquiry
-from writegate_tools.language.words import any_of, normalised
-from writegate_tools.proofs import ProofError
-from writegate_tools.proofs.quote import locate_quote
 from writegate_tools.report import Report
+from writegate_tools.text.words import any_of, normalised
 
 _SPEAKS = any_of("says, said, reads, printed, prints, logged, logs, wrote, error, message, output, warning, reports")
 _QUOTATION = re.compile(rf"{_SPEAKS}(?: is| was)?:? (?:\"([^\"]+)\"|“([^”]+)”|`([^`]+)`)", re.IGNORECASE)

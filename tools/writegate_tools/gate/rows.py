@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from writegate_tools.english.matching import Need, Needs
+from writegate_tools.english.matching.selection import Condition, conditions_in
 from writegate_tools.evidence import Evidence, Record, Source, Table
-from writegate_tools.gate.wording import left_over
+from writegate_tools.evidence.tables import distinct_values
+from writegate_tools.gate.unmatched_words import left_over
 from writegate_tools.inquiry import Inquiry
-from writegate_tools.language.moments import Moment
-from writegate_tools.language.words import stems
-from writegate_tools.matching import Need, Needs
-from writegate_tools.matching.selection import Condition, conditions_in, distinct_values
+from writegate_tools.text.moments import Moment
+from writegate_tools.text.words import stems
 
 _ROWS_SHOWN = 5
 

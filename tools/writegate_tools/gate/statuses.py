@@ -3,16 +3,17 @@
 import re
 
 from writegate_policies import Outcome
+from writegate_tools.english.matching import Hit, Need, Needs
+from writegate_tools.english.matching.match import table_of
+from writegate_tools.english.outcomes import outcome_of
 from writegate_tools.evidence import Field
 from writegate_tools.gate import named_record
-from writegate_tools.gate.wording import is_plain, left_over, names_field
+from writegate_tools.gate.unmatched_words import is_plain, left_over, names_field
 from writegate_tools.inquiry import Inquiry
-from writegate_tools.language.outcomes import outcome_of
-from writegate_tools.language.values import Name
-from writegate_tools.language.words import NEGATION, content_stems, normalised, phrases, table, words
-from writegate_tools.matching import Hit, Need, Needs
-from writegate_tools.matching.match import table_of
-from writegate_tools.report import Report, shortened
+from writegate_tools.report import Report
+from writegate_tools.text.shortening import shortened
+from writegate_tools.text.values import Name
+from writegate_tools.text.words import NEGATION, content_stems, normalised, phrases, table, words
 
 _STATUS_FIELD = re.compile(r"(?i)(?:status|state|result|conclusion|phase|health)(?:\.name)?$")
 _TOOL_STATUSES = {

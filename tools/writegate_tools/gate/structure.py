@@ -3,15 +3,16 @@
 import re
 
 from writegate_policies import Outcome
-from writegate_tools.claims import Form
+from writegate_tools.english.claims import Form
+from writegate_tools.english.matching import Need
+from writegate_tools.english.matching.hits import asked_of
 from writegate_tools.evidence import Source
 from writegate_tools.evidence.schemas import Member, flags_of, members_of
 from writegate_tools.inquiry import Inquiry
-from writegate_tools.language.values import Name
-from writegate_tools.language.words import any_of, phrases
-from writegate_tools.matching import Need
-from writegate_tools.matching.hits import asked_of
-from writegate_tools.report import Report, shortened
+from writegate_tools.report import Report
+from writegate_tools.text.shortening import shortened
+from writegate_tools.text.values import Name
+from writegate_tools.text.words import any_of, phrases
 
 _MEMBER = any_of("field, column, property, parameter, attribute, key")
 _NOT_THERE_YET = phrases("new, introduce, missing, rename, unknown, invalid, rejected, rejects, removed")

@@ -2,7 +2,8 @@
 
 from writegate_policies import Outcome
 from writegate_tools.inquiry import Inquiry
-from writegate_tools.report import Report, shortened
+from writegate_tools.report import Report
+from writegate_tools.text.shortening import shortened
 
 
 def check(inquiry: Inquiry) -> Report | None:

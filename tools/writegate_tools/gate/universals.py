@@ -4,19 +4,20 @@ import re
 from itertools import product
 
 from writegate_policies import Outcome
-from writegate_tools.claims.reading import mask
-from writegate_tools.claims.verbs import first_verb
+from writegate_tools.english.claims.reading import mask
+from writegate_tools.english.claims.verbs import first_verb
+from writegate_tools.english.matching import Need, Needs
+from writegate_tools.english.matching.counting import counting_needs
+from writegate_tools.english.matching.hits import asked_of
+from writegate_tools.english.matching.selection import Condition, rows_where
 from writegate_tools.evidence import Field
 from writegate_tools.gate.rows import selections
-from writegate_tools.gate.wording import is_plain, position
+from writegate_tools.gate.unmatched_words import is_plain, position
 from writegate_tools.inquiry import Inquiry
-from writegate_tools.language.values import Name
-from writegate_tools.language.words import NEGATION
-from writegate_tools.matching import Need, Needs
-from writegate_tools.matching.counting import counting_needs
-from writegate_tools.matching.hits import asked_of
-from writegate_tools.matching.selection import Condition, rows_where
-from writegate_tools.report import Report, shortened
+from writegate_tools.report import Report
+from writegate_tools.text.shortening import shortened
+from writegate_tools.text.values import Name
+from writegate_tools.text.words import NEGATION
 
 _QUANTIFIERS = {
     "none": re.compile(r"(?i)(?:no|none of|there (?:is|are|were) no)\b"),

@@ -3,17 +3,18 @@
 import re
 
 from writegate_policies import Outcome
+from writegate_tools.english.matching import Hit, Need, Needs
 from writegate_tools.evidence import Field
 from writegate_tools.gate import named_record
 from writegate_tools.gate.statuses import is_status
-from writegate_tools.gate.wording import left_over, names_field
+from writegate_tools.gate.unmatched_words import left_over, names_field
 from writegate_tools.inquiry import Inquiry
-from writegate_tools.language.moments import Moment
-from writegate_tools.language.quantities import Agreement, Quantity, comparable
-from writegate_tools.language.values import Name
-from writegate_tools.language.words import normalised, stem, stems, table
-from writegate_tools.matching import Hit, Need, Needs
-from writegate_tools.report import Report, shortened
+from writegate_tools.report import Report
+from writegate_tools.text.moments import Moment
+from writegate_tools.text.quantities import Agreement, Quantity, comparable
+from writegate_tools.text.shortening import shortened
+from writegate_tools.text.values import Name
+from writegate_tools.text.words import normalised, stem, stems, table
 
 # Ways to give a value without its field's name: "is 90% full", "is running 2.4.1".
 _HOLDS = frozenset(map(stem, table("full running using")))

@@ -1,13 +1,13 @@
 """A claim that is, word for word, a whole sentence or line of a source that is good enough for it."""
 
 from writegate_policies import Outcome
-from writegate_tools.claims import Form
+from writegate_tools.english.claims import Form
+from writegate_tools.english.matching import Hit
+from writegate_tools.evidence.quotes import find_words
 from writegate_tools.inquiry import Inquiry
-from writegate_tools.language.sentences import sentence_spans
-from writegate_tools.language.words import normalised
-from writegate_tools.matching import Hit
-from writegate_tools.proofs.quote import find_words
 from writegate_tools.report import Report
+from writegate_tools.text.sentences import sentence_spans
+from writegate_tools.text.words import normalised
 
 
 def check(inquiry: Inquiry) -> Report | None:

@@ -1,8 +1,8 @@
 """A claim that cannot meet its bar, because only sources of too weak a class have what it needs."""
 
 from writegate_policies import Kind, Outcome
+from writegate_tools.english.matching import Hit, Need
 from writegate_tools.inquiry import Inquiry
-from writegate_tools.matching import Hit, Need
 from writegate_tools.report import Report
 
 _MOSTLY_THERE = 0.6

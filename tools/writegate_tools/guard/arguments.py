@@ -10,10 +10,10 @@ from pydantic_core import to_jsonable_python
 
 from writegate_policies import like
 from writegate_tools import limits
-from writegate_tools.claims.tags import find_tags, without_tags
+from writegate_tools.draft.tags import find_tags, without_tags
 from writegate_tools.errors import InvalidInput
-from writegate_tools.guard.wording import is_sentence, states_something, word_count
-from writegate_tools.language.words import table
+from writegate_tools.guard.text_or_code import is_sentence, states_something, word_count
+from writegate_tools.text.words import table
 
 Place = tuple[str | int, ...]
 

@@ -6,8 +6,8 @@ from writegate_policies import Provenance, class_at, fresh_until
 from writegate_tools import limits
 from writegate_tools.errors import InvalidInput
 from writegate_tools.evidence import read_document
+from writegate_tools.evidence.queries import describe_tables
 from writegate_tools.ledger import Ledger
-from writegate_tools.proofs.query import describe_tables
 from writegate_tools.results import Registration
 from writegate_tools.runtime import Runtime
 

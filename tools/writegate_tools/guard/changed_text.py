@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from markdown_it import MarkdownIt
 
 from writegate_tools.guard.arguments import untagged
-from writegate_tools.language.sentences import sentence_spans
+from writegate_tools.text.sentences import sentence_spans
 
 _MARKDOWN = MarkdownIt("commonmark").enable("table")
 _FRONT_MATTER = re.compile(r"\A---\n[\w-]+:.*\n(?:(?:[\w-]+:|[ \t#-]).*\n)*?---(?:\n|\Z)")

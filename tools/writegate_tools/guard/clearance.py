@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from writegate_policies import Decision
-from writegate_tools.report import shortened
 from writegate_tools.results import Verification
+from writegate_tools.text.shortening import shortened
 
 OBSERVING = "Writegate is only observing: it records its decisions and stops nothing."
 _CLAIMS_SHOWN = 12

@@ -20,10 +20,10 @@ from writegate_tools.guard.clearance import OBSERVING, Clearance, passage_text
 from writegate_tools.guard.drafts import Outgoing, drafts_of, outgoing, prose_in
 from writegate_tools.guard.edits import Edit, edits_in_diff
 from writegate_tools.guard.own_words import captured, phrases_in, statements_among
-from writegate_tools.guard.passage import overruled, settle
+from writegate_tools.guard.record_decision import overruled, settle
 from writegate_tools.guard.recording import Recording, note_edit
-from writegate_tools.report import shortened
 from writegate_tools.runtime import Runtime
+from writegate_tools.text.shortening import shortened
 from writegate_tools.verify_write import verify_write
 
 GRACE_SECONDS = 3.0

@@ -12,7 +12,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from writegate_tools.guard.own_words import DISTINCTIVE, Phrase, names
-from writegate_tools.guard.wording import WORD, folded, words_of
+from writegate_tools.guard.text_or_code import WORD, folded, words_of
 
 GAP = "[…]"
 _LONG_RUN = 8

@@ -8,9 +8,9 @@ from functools import lru_cache
 from writegate_policies import Files
 from writegate_tools.evidence import Source
 from writegate_tools.guard.arguments import untagged
-from writegate_tools.guard.wording import is_sentence, quoted_in, states_something, word_count, words_of
-from writegate_tools.language.sentences import sentence_spans
+from writegate_tools.guard.text_or_code import is_sentence, quoted_in, states_something, word_count, words_of
 from writegate_tools.ledger import Ledger
+from writegate_tools.text.sentences import sentence_spans
 
 DISTINCTIVE = 4
 """With fewer words than this, a phrase is as likely to be someone else's."""

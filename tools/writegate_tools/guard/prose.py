@@ -6,8 +6,8 @@ from itertools import groupby
 from writegate_policies import ToolRule, like
 from writegate_tools.guard.arguments import Leaf, Place, leaves, words_in_name
 from writegate_tools.guard.calls import ToolCall, Treatment
-from writegate_tools.guard.wording import is_code, states_something, word_count
-from writegate_tools.language.words import table
+from writegate_tools.guard.text_or_code import is_code, states_something, word_count
+from writegate_tools.text.words import table
 
 _LOOKING = table("search query find get list read fetch lookup grep")
 _TITLES = table("title subject summary headline")

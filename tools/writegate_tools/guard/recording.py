@@ -16,9 +16,9 @@ from writegate_tools.guard.edits import edits_in, paths_in
 from writegate_tools.guard.laundering import GAP, without_own_words
 from writegate_tools.guard.open_calls import OpenCall
 from writegate_tools.guard.own_words import Phrase, captured, phrases_in, phrases_in_file, recall, remember
-from writegate_tools.guard.passage import overruled
 from writegate_tools.guard.prose import looks_something_up, prose_leaves
-from writegate_tools.guard.wording import SHORTEST_STATEMENT, quoted_in, word_count, words_of
+from writegate_tools.guard.record_decision import overruled
+from writegate_tools.guard.text_or_code import SHORTEST_STATEMENT, quoted_in, word_count, words_of
 from writegate_tools.ledger.watches import ANY_FILE, outdate, watch
 from writegate_tools.ledger.writes import Outcome, finish_write
 from writegate_tools.runtime import Runtime

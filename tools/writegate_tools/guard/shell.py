@@ -7,8 +7,8 @@ from functools import lru_cache
 from itertools import groupby, pairwise
 
 from writegate_policies import like
-from writegate_tools.guard.wording import SHORTEST_STATEMENT, is_sentence, quoted_in, selects
-from writegate_tools.language.words import table
+from writegate_tools.guard.text_or_code import SHORTEST_STATEMENT, is_sentence, quoted_in, selects
+from writegate_tools.text.words import table
 
 _HEREDOC = re.compile(r"<<-?[ \t]*(['\"]?)(\w+)\1([^\n]*)\n(.*?)\n[ \t]*\2[ \t]*$", re.DOTALL | re.MULTILINE)
 _FILLED_IN = re.compile(r"\$\([^()]*\)|\$\{[^}]*\}|\$[\w?]+|%[-.\d]*[sdf]|\\[nt]")

@@ -8,8 +8,8 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from writegate_tools.masking import Masks
     from writegate_tools.results import Verification
+    from writegate_tools.secrets import Masks
 
 SELECT_LOGGED = (
     "SELECT decisions.id, decisions.made_at, label, text, result, decisions.digest"

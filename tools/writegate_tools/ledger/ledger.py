@@ -19,12 +19,12 @@ from writegate_tools.ledger.session import Session, Store
 from writegate_tools.ledger.source_cache import SourceCache
 from writegate_tools.ledger.sqlite import SqliteStore
 from writegate_tools.ledger.traces import keep_traces, masks_for
-from writegate_tools.masking import Masks
+from writegate_tools.secrets import Masks
 
 if TYPE_CHECKING:
     from writegate_policies import Provenance
+    from writegate_tools.english.proofs import Proof
     from writegate_tools.evidence import Source
-    from writegate_tools.proofs import Proof
     from writegate_tools.results import Verification
 
 _REVIEWS_KEPT = timedelta(days=1)
@@ -181,7 +181,7 @@ class Ledger:
             db.insert("proofs", task=task, sources=json.dumps(proof.sources), **row)
 
     def proofs_of(self, task: int) -> list[Proof]:
-        from writegate_tools.proofs import Proof
+        from writegate_tools.english.proofs import Proof
 
         with self.reading() as db:
             rows = db.rows("SELECT claim, sources, quote, query FROM proofs WHERE task = ? ORDER BY id", task)

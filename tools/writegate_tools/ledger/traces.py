@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import partial
 
 from writegate_tools.ledger.session import Session, Store
-from writegate_tools.masking import Masks
+from writegate_tools.secrets import Masks
 
 _KEY = "SELECT secret FROM masking_keys"
 

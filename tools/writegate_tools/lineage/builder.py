@@ -8,19 +8,19 @@ from functools import cache, partial
 from itertools import pairwise
 
 from writegate_policies import Verdict
-from writegate_tools.claims import Claim
+from writegate_tools.english.claims import Claim
+from writegate_tools.english.proofs import Proof
 from writegate_tools.evidence import Source
+from writegate_tools.footnotes import without_marks
 from writegate_tools.ledger import Ledger
+from writegate_tools.ledger.agent_reports import cited_by
 from writegate_tools.ledger.keys import number_in
+from writegate_tools.ledger.outlines import EXCERPT, outline
+from writegate_tools.ledger.retractions import retractions
 from writegate_tools.ledger.writes import override_of, writes_after
-from writegate_tools.lineage.footnotes import without_marks
 from writegate_tools.lineage.graph import Details, Edge, Graph, Node, NodeKind
-from writegate_tools.lineage.outlines import EXCERPT, outline
-from writegate_tools.lineage.reports import cited_by
-from writegate_tools.lineage.retraction import retractions
-from writegate_tools.proofs import Proof
-from writegate_tools.report import shortened
 from writegate_tools.results import ClaimResult
+from writegate_tools.text.shortening import shortened
 
 _LABEL = 120
 _RELATIONS = {Verdict.SUPPORTED: "supports", Verdict.WEAK: "too weak for", Verdict.CONTRADICTED: "contradicts"}

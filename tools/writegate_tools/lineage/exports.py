@@ -14,7 +14,7 @@ from pathlib import Path
 from writegate_tools.errors import InvalidInput
 from writegate_tools.lineage.graph import Graph, Node, NodeKind
 from writegate_tools.lineage.paths import attributions
-from writegate_tools.report import shortened
+from writegate_tools.text.shortening import shortened
 
 # Mermaid's brackets and Graphviz's shape. Any other kind is a step of a run.
 _SHAPES = {

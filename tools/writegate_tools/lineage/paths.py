@@ -7,7 +7,7 @@ from itertools import islice
 from writegate_policies import Verdict
 from writegate_tools.errors import InvalidInput
 from writegate_tools.lineage.graph import Graph, Node, NodeKind
-from writegate_tools.report import shortened
+from writegate_tools.text.shortening import shortened
 
 MOST_PATHS = 200
 """Tool calls made side by side double the paths at each step, so past this only each source's shortest is listed."""

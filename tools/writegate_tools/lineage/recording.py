@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 
 from writegate_tools.ledger import Ledger
+from writegate_tools.ledger.agent_reports import tagged_keys
 from writegate_tools.lineage.graph import Details, NodeKind
-from writegate_tools.lineage.reports import tagged_keys
 
 STEP_CHARACTERS = 10_000
 """How much of a step's text is kept. Sources and reports are kept whole."""

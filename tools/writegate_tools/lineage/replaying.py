@@ -8,10 +8,10 @@ from functools import cache, lru_cache, partial
 from pydantic import TypeAdapter
 
 from writegate_policies import Decision, Finding, Kind, Outcome, Policy, Provenance, Verdict, class_at, judge, meets_bar
-from writegate_tools.claims import Form, split_draft
+from writegate_tools.english.claims import Form, split_draft
 from writegate_tools.ledger import Ledger, LoggedDecision
+from writegate_tools.ledger.outlines import outline
 from writegate_tools.ledger.watches import watched
-from writegate_tools.lineage.outlines import outline
 from writegate_tools.results import Quote
 
 _FINDINGS = TypeAdapter(list[Finding])

@@ -5,7 +5,7 @@ from html import unescape
 from html.parser import HTMLParser
 
 from writegate_tools.evidence.view import View
-from writegate_tools.language.words import table
+from writegate_tools.text.words import table
 
 _PAGE = re.compile(
     r"\s*(?:HTTP/[^<]{0,2000})?<(?:!doctype html|html|body|head|div|table|section|main|article|ul|p|h\d)\b", re.I

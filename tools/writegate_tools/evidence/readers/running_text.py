@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from writegate_tools.evidence.readers.lines import Line, Read
 from writegate_tools.evidence.records import Field, Record
-from writegate_tools.language.moments import find_moments
-from writegate_tools.language.sentences import sentence_spans
+from writegate_tools.text.moments import find_moments
+from writegate_tools.text.sentences import sentence_spans
 
 LOG = "log"
 _LEVEL = re.compile(

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Protocol
 from pydantic import ValidationError
 
 from writegate_tools.errors import InvalidInput
-from writegate_tools.report import shortened
 from writegate_tools.review.llm.program import run_program
 from writegate_tools.review.llm.prompt import INSTRUCTIONS, Review, review_of
 from writegate_tools.review.loading import Loading
 from writegate_tools.review.reviewer import ReviewerError
+from writegate_tools.text.shortening import shortened
 
 if TYPE_CHECKING:
     from pydantic_ai import Agent, NativeOutput, ToolOutput

@@ -9,8 +9,8 @@ from contextlib import suppress
 import anyio
 from anyio.abc import ByteReceiveStream, Process
 
-from writegate_tools.report import shortened
 from writegate_tools.review.reviewer import ReviewerError
+from writegate_tools.text.shortening import shortened
 
 _OUTPUT_BYTES = 1_000_000
 

@@ -6,16 +6,17 @@ import anyio
 from anyio.to_thread import run_sync
 
 from writegate_policies import Outcome
+from writegate_tools.english.matching.hits import asked_of, hit_at
+from writegate_tools.errors import ProofError
 from writegate_tools.evidence import Evidence, Source
+from writegate_tools.evidence.quotes import locate_quote
 from writegate_tools.inquiry import Inquiry
-from writegate_tools.language.words import normalised
-from writegate_tools.matching.hits import asked_of, hit_at
-from writegate_tools.proofs import ProofError
-from writegate_tools.proofs.quote import locate_quote
-from writegate_tools.report import Report, shortened
+from writegate_tools.report import Report
 from writegate_tools.review.llm.backends import Backend
 from writegate_tools.review.llm.prompt import INSTRUCTIONS, Opinion, Review, material
 from writegate_tools.review.reviewer import Deliver, Memo, ReviewerError, fingerprint
+from writegate_tools.text.shortening import shortened
+from writegate_tools.text.words import normalised
 
 _CLAIMS_IN_REQUEST = 8
 _REQUESTS_AT_ONCE = 4

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 
 from writegate_policies import Kind, Provenance
+from writegate_tools.english.matching import Hit, Match, Need, Needs
 from writegate_tools.evidence import Field, Record, Source
 from writegate_tools.evidence.attempts import shows_it_done, tool_call
 from writegate_tools.evidence.readers.diffs import CHANGES
-from writegate_tools.language.moments import Moment, same_moment
-from writegate_tools.language.quantities import Quantity, agreement, comparable
-from writegate_tools.language.words import stems, words
-from writegate_tools.matching import Hit, Match, Need, Needs
+from writegate_tools.text.moments import Moment, same_moment
+from writegate_tools.text.quantities import Quantity, agreement, comparable
+from writegate_tools.text.words import stems, words
 
 # In characters. The model's time grows with every token, and unrelated rows only distract it.
 _BUDGET = 330

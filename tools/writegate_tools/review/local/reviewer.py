@@ -9,11 +9,10 @@ from pathlib import Path
 from anyio.to_thread import run_sync
 
 from writegate_policies import Outcome
+from writegate_tools.english.matching import Match
 from writegate_tools.gate.newer_reading import precedence
 from writegate_tools.inquiry import Inquiry
-from writegate_tools.language.words import FUNCTION_WORDS, table, words
-from writegate_tools.matching import Match
-from writegate_tools.report import Report, shortened
+from writegate_tools.report import Report
 from writegate_tools.review.loading import Loading
 from writegate_tools.review.local.combiner import load_combiner
 from writegate_tools.review.local.model import EntailmentModel, Scores
@@ -21,6 +20,8 @@ from writegate_tools.review.local.premise import hypothesis, premise
 from writegate_tools.review.local.signals import in_no_source, is_off_topic, may_be_invented, signals
 from writegate_tools.review.local.weights import ADAPTER, BASE_REVISION, adapter_id
 from writegate_tools.review.reviewer import Deliver, Memo, fingerprint
+from writegate_tools.text.shortening import shortened
+from writegate_tools.text.words import FUNCTION_WORDS, table, words
 
 _OTHER_SCRIPT = re.compile(r"[^\W\d_a-zA-Z\u00c0-\u024fµ]")
 _OTHER_LANGUAGES = table("""

@@ -7,13 +7,13 @@ from difflib import get_close_matches
 import numpy as np
 
 from writegate_policies import Kind
-from writegate_tools.language.moments import Moment
-from writegate_tools.language.quantities import Agreement, Quantity
-from writegate_tools.language.values import Name
-from writegate_tools.language.words import NEGATION
-from writegate_tools.matching import Match, Need
-from writegate_tools.matching.counting import SUPERLATIVE
+from writegate_tools.english.matching import Match, Need
+from writegate_tools.english.matching.counting import SUPERLATIVE
 from writegate_tools.review.local.model import Scores
+from writegate_tools.text.moments import Moment
+from writegate_tools.text.quantities import Agreement, Quantity
+from writegate_tools.text.values import Name
+from writegate_tools.text.words import NEGATION
 
 _MOSTLY_NEW, _VERY_SURE = 0.55, 1.8
 

@@ -1,0 +1,1 @@
+"""A Markdown draft as parts, with offsets and tags. No grammar is involved."""

@@ -1,0 +1,123 @@
+"""What a source has to show for a claim: each of its content words and each of its values."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from writegate_policies import Kind
+from writegate_tools.english.claims import Claim
+from writegate_tools.evidence import Field, Source
+from writegate_tools.evidence.retrieval import search_terms
+from writegate_tools.text.moments import Moment, same_moment
+from writegate_tools.text.quantities import Agreement, Quantity, agreement
+from writegate_tools.text.values import Name, Value, blanked, claimed_values
+from writegate_tools.text.words import NEGATION, content_stems, phrases, stem, stems, words
+
+UNIVERSAL = phrases("all, every, each, both, everything, everyone, always, entire")
+EXCLUSIVE = phrases("only, sole, solely, alone, other than, apart from, except, besides, nothing else, no other")
+_NAME_PARTS = re.compile(r"[\s=:/,;#()\[\]{}\"']+|(?<=[A-Za-z])\.(?=[A-Za-z])")
+_SMALL = 12
+_LABELS = re.compile(
+    r"(?:#|\b(?:http|status|code|port|partition|shard|revision|version|pid|line|exit|build|ending in) )$", re.IGNORECASE
+)
+_HAS_BEEN_DONE = re.compile(
+    r"\b(?:(?:has|have) (?:\w+ )?been|(?:was|were) (?=successfully)) ?(?:\w+ly )?\w+(?:ed|ent)\b"
+)
+_LOOKED = re.compile(
+    r"\b(?:I|[Ww]e)(?:['’]ve| have)? (?:\w+ly )?(?:found|located|retrieved|fetched|checked|looked up|pulled up|read)\b"
+)
+_LEANS = re.compile(
+    r"(?:it|its|they|their|both|each|neither|these|those)\b(?! of the)|(?:this|that) (?:is|was|has)\b", re.I
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Need:
+    text: str
+    value: Value | None = None
+    """A typed value, or None for a word."""
+    is_label: bool = False
+    """A number that names something, as in #941. It is never a count or the result of arithmetic."""
+
+    @cached_property
+    def stem(self) -> str:
+        return stem(self.text)
+
+    @property
+    def is_small(self) -> bool:
+        """Small bare numbers turn up in any source by chance."""
+        return isinstance(self.value, Quantity) and not self.value.units and abs(self.value.number) <= _SMALL
+
+    @cached_property
+    def parts(self) -> list[Name]:
+        """`replicas = 3` is in a source that has `replicas: 3`."""
+        parts = [part for part in _NAME_PARTS.split(self.value.text) if part] if isinstance(self.value, Name) else []
+        return [Name(0, 0, part) for part in parts] if parts and parts != [self.text.strip("`")] else []
+
+    def written_in(self, source: Source) -> bool:
+        """Whether the source has it anywhere, in any record."""
+        document = source.document
+        if isinstance(self.value, Name):
+            return self.value.occurs_in(document.folded)
+        return (
+            Name(0, 0, self.text).occurs_in(document.folded) if self.value else document.index.frequency(self.stem) > 0
+        )
+
+    def met_by(self, field: Field, value_only: bool = False) -> Agreement:
+        match self.value:
+            case None:
+                found = self.stem in field.value_stems or (not value_only and self.stem in field.name_stems)
+            case Name():
+                found = self.value.occurs_in(field.value.casefold() if value_only else field.folded)
+            case Moment():
+                found = any(same_moment(self.value, seen) for seen in field.moments)
+            case Quantity():
+                return max((agreement(self.value, seen) for seen in field.quantities), default=Agreement.NONE)
+        return Agreement.EXACT if found else Agreement.NONE
+
+
+def _is_label(text: str, value: Value) -> bool:
+    bare = isinstance(value, Quantity) and not value.units and value.number.is_integer()
+    label = _LABELS.search(text, max(value.start - 12, 0), value.start)
+    return bool(label) and (bare or text[: value.start].endswith("#"))
+
+
+class Needs:
+    def __init__(self, claim: Claim) -> None:
+        self.claim = claim
+        text = claim.statement
+        values = claimed_values(text)
+        self.values = [Need(text[value.start : value.end], value, _is_label(text, value)) for value in values]
+        self.wording = blanked(text, values)
+        """The statement with its values blanked out."""
+        wanted = set(content_stems(self.wording))
+        first = {stem(word): word for word in reversed(words(self.wording))}
+        self.words = [Need(word) for term, word in reversed(first.items()) if term in wanted]
+        self.all = [*self.values, *self.words]
+        self.negated = bool(NEGATION.search(self.wording))
+        self.universal = bool(UNIVERSAL.search(self.wording))
+        self.exclusive = bool(EXCLUSIVE.search(self.wording))
+        self.reports_a_deed = claim.kind is Kind.ACTION or bool(_HAS_BEEN_DONE.search(self.wording))
+        self.reports_a_look = bool(_LOOKED.search(self.wording))
+        self.leans = bool(_LEANS.match(text)) and not any(
+            isinstance(value, Name) for value in values[:1] if value.start < 12
+        )
+        """Whether only the words before the claim say what it is about."""
+
+    @cached_property
+    def terms(self) -> set[str]:
+        named = (search_terms(need.text) for need in self.values)
+        return {need.stem for need in self.words}.union(*named)
+
+    @cached_property
+    def context(self) -> list[Need]:
+        """Names and words nearby, which decide between records that fit the claim itself equally well."""
+        text = self.claim.context
+        values = claimed_values(text)
+        named = [Need(text[value.start : value.end], value) for value in values if isinstance(value, Name)]
+        named += [Need(match[0], Name(0, 0, match[1])) for match in re.finditer(r"#(\d+)", text)]
+        own = stems(self.claim.statement)
+        return [*named[-4:], *(Need(term) for term in content_stems(blanked(text, values))[-8:] if term not in own)]
+
+    def quantities(self) -> list[tuple[Need, Quantity]]:
+        return [(need, need.value) for need in self.values if isinstance(need.value, Quantity)]

@@ -1,0 +1,105 @@
+"""What a claim asks of a query: which figures, and whether it says none, all, only or most."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from writegate_tools.english.claims.reading import mask
+from writegate_tools.english.claims.verbs import first_verb
+from writegate_tools.english.matching import Need, Needs
+from writegate_tools.english.matching.counting import counting_needs
+from writegate_tools.text.quantities import Quantity
+from writegate_tools.text.words import NEGATION, content_stems, phrases, stems, words
+
+_EVERY = phrases("all, every, each, both, everything, everyone, always")
+_NOT_SWEEPING = re.compile(r"(?i)\b(?:in|across|of|over|at|for|from) all\b|\beach\W*$")
+_ONLY = phrases("only, sole, solely, alone")
+_EXCEPT = phrases("except, other than, apart from, outside, besides, excluding, missing, non, off, disabled")
+_JOINS = re.compile(r"[;,](?!\d)|\b(?:and|but|while|whereas|versus|vs|against|plus)\b")
+_OUT_OF = re.compile(r"(?i)\s*(?:/|(?:[\w-]+ )?(?:out )?of(?: \w+)?)\s*")
+_ALL_OF = re.compile(r"(?i)\ball (?:of )?(?:the )?$")
+_REACH = 4
+"""How many words after a negation it still denies."""
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    needs: Needs
+
+    @cached_property
+    def counts(self) -> list[Need]:
+        return counting_needs(self.needs)
+
+    @cached_property
+    def whole(self) -> Need | None:
+        """The M of "N of M", of "all M" and of "Of M, N …"."""
+        text, quantities = self.needs.claim.statement, self.needs.quantities()
+        for (_, part), (need, whole) in pairwise(quantities):
+            if not whole.units and _OUT_OF.fullmatch(text[part.end : whole.start]):
+                return need
+        for need, quantity in quantities:
+            if not quantity.units and _ALL_OF.search(text[: quantity.start]):
+                return need
+        opening = quantities and re.fullmatch(r"(?i)(?:out )?of (?:the )?", text[: quantities[0][1].start])
+        return quantities[0][0] if opening else None
+
+    @cached_property
+    def denial(self) -> int | None:
+        """Where a claim of absence has its "no". "Two users have no MFA" is a count, not an absence."""
+        found = NEGATION.search(self.needs.wording)
+        if not found:
+            return next((q.start for need, q in self.needs.quantities() if need in self.counts and not q.number), None)
+        counted = any(self.place(need) < found.start() for need in self.counts if need is not self.whole)
+        aside = self.needs.wording[: found.start()].endswith(", with ")
+        return None if counted or aside or self.says_only else found.start()
+
+    @cached_property
+    def says_all(self) -> bool:
+        return self.denial is None and bool(_EVERY.search(_NOT_SWEEPING.sub("", self.needs.wording)))
+
+    @cached_property
+    def says_only(self) -> bool:
+        """ "Only 3 failed" is a count."""
+        found = _ONLY.search(self.needs.wording)
+        figures = [need for need, quantity in self.needs.quantities() if quantity.units or need in self.counts]
+        return found is not None and all(self.place(need) != found.end() + 1 for need in figures)
+
+    @property
+    def sweeps(self) -> bool:
+        return self.denial is not None or self.says_all or self.says_only
+
+    @cached_property
+    def verb(self) -> int:
+        found = first_verb(mask(self.needs.claim.statement))
+        return found.start if found else 0
+
+    def place(self, need: Need) -> int:
+        if need.value:
+            return need.value.start
+        found = re.search(rf"(?<![A-Za-z]){re.escape(need.text)}(?![a-z])", self.needs.wording)
+        return found.start() if found else self.needs.wording.find(need.text)
+
+    def denies(self, need: Need) -> bool:
+        """Whether "not" or "except" stands before it, leaving aside the "no" of an absence."""
+        start = 0 if self.denial is None else self.denial + 1
+        before = _JOINS.split(self.needs.wording[start : self.place(need)])[-1]
+        marks = [*NEGATION.finditer(before), *_EXCEPT.finditer(before)]
+        return any(len(words(before[m.end() :])) < _REACH and "\0" not in before[m.end() :] for m in marks)
+
+    def together(self, one: Need, other: Need) -> bool:
+        """Whether they are in one part of a list such as "4 passed, 2 failed and 1 was skipped"."""
+        start, end = sorted((self.place(one), self.place(other)))
+        return not _JOINS.search(self.needs.wording[start:end])
+
+    def naming(self, column: str) -> list[Need]:
+        """The claim's words for a column."""
+        own = set(content_stems(column)) - stems("num pct")
+        named = (need for need in self.needs.all if not isinstance(need.value, Quantity))
+        return [need for need in named if any(akin(mine, theirs) for mine in own for theirs in stems(need.text))]
+
+
+def akin(one: str, other: str) -> bool:
+    """The same stem, or one that is the other with something added, as in `signed` and `unsigned`."""
+    short, long = sorted((one, other), key=len)
+    return short == long or (len(short) >= 4 and short in long)

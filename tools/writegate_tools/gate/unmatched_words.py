@@ -1,0 +1,47 @@
+"""A proof holds only if code has understood the whole claim, so checks ask whether any word is left over."""
+
+import re
+from collections.abc import Iterable
+
+from writegate_tools.english.matching import Need, Needs
+from writegate_tools.evidence import Field
+from writegate_tools.text.words import phrases, stem, stems, table
+
+_FILLER = frozenset(map(stem, table("time times set value total count all every only state status exactly")))
+_QUALIFIES = phrases("""
+    if, unless, when, would, will, should, could, can, may, must, or, than, from, before, after, until, since, per,
+    other, another, more, of them, those, these, they, former, latter, about, almost, nearly, yet, again, plus,
+    including, excluding, except, besides, but
+""")
+# Parts of a field's name that nobody says aloud: `restart_count` is "restarts".
+_UNSPOKEN = frozenset(map(stem, table("count s ms seconds bytes pct percent name at on date display")))
+_PHRASE_END = re.compile(r"[,;\0]| and | with ")
+_WORDS_BEFORE, _WORDS_AFTER = 4, 2
+
+
+def is_plain(needs: Needs) -> bool:
+    """No condition, comparison or hedge, and nothing that leans on an earlier sentence."""
+    return not _QUALIFIES.search(needs.wording) and not needs.claim.hedged
+
+
+def left_over(needs: Needs, accounted: Iterable[Need]) -> list[Need]:
+    known = set(accounted)
+    return [need for need in needs.all if need not in known and (need.value or need.stem not in _FILLER)]
+
+
+def position(needs: Needs, need: Need) -> int:
+    if need.value:
+        return need.value.start
+    whole_word = re.search(rf"\b{re.escape(need.text)}\b", needs.wording)
+    return whole_word.start() if whole_word else needs.wording.find(need.text)
+
+
+def names_field(needs: Needs, need: Need, field: Field) -> bool:
+    """Whether the words right beside a value are the field's name, as in "9 restarts" or "limit: 512Mi"."""
+    start = position(needs, need)
+    # In "the total of INV-7 is 40", the record's name stands between the field's name and the value.
+    lead = re.sub(r" (?:of|for|on) (?:\w+ )?[`#]?\0+`? (?=is |was )", " ", needs.wording[:start])
+    before = _PHRASE_END.split(lead.rstrip("`#"))[-1].split()[-_WORDS_BEFORE:]
+    after = _PHRASE_END.split(needs.wording[start + len(need.text) :])[0].split()[:_WORDS_AFTER]
+    spoken = next((found for part in field.name.split(".")[:-3:-1] if (found := stems(part) - _UNSPOKEN)), None)
+    return spoken is not None and spoken <= stems(" ".join([*before, *after]))

@@ -1,5 +1,0 @@
-"""Keys, tokens and passwords are replaced before a text is stored or sent to a language model."""
-
-from writegate_tools.masking.masks import Masks
-
-__all__ = ["Masks"]

@@ -1,0 +1,1 @@
+"""The work record: what ran, what changed and what was pushed."""
