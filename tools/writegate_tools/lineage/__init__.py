@@ -1,7 +1,7 @@
 """Where a sentence came from: reports, the graph, attribution, impact and exports."""
 
 from writegate_tools.ledger.retractions import Retraction, retract, retractions
-from writegate_tools.lineage.building import graph_of_decision, graph_of_task
+from writegate_tools.lineage.builder import graph_of_decision, graph_of_task
 from writegate_tools.lineage.exports import open_in_browser, render, view_script
 from writegate_tools.lineage.graph import Edge, Graph, Node, NodeKind
 from writegate_tools.lineage.impacts import Impact, Reliance, impact

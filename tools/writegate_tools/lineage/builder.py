@@ -1,4 +1,4 @@
-"""Reading a graph out of the ledger: some nodes, and all that led to them, in whichever task."""
+"""The graph of a task or of a decision, read from the ledger with all that led to it, in whichever task."""
 
 import json
 import re
@@ -8,13 +8,15 @@ from functools import cache, partial
 from itertools import pairwise
 
 from writegate_policies import Verdict
+from writegate_tools import limits
 from writegate_tools.english.claims import Claim
 from writegate_tools.english.proofs import Proof
+from writegate_tools.errors import InvalidInput
 from writegate_tools.evidence import Source
 from writegate_tools.footnotes import without_marks
 from writegate_tools.ledger import Ledger
 from writegate_tools.ledger.agent_reports import cited_by
-from writegate_tools.ledger.keys import number_in
+from writegate_tools.ledger.keys import number_in, source_key
 from writegate_tools.ledger.outlines import EXCERPT, outline
 from writegate_tools.ledger.retractions import retractions
 from writegate_tools.ledger.writes import override_of, writes_after
@@ -27,13 +29,44 @@ _RELATIONS = {Verdict.SUPPORTED: "supports", Verdict.WEAK: "too weak for", Verdi
 _UNDATED = datetime.max.replace(tzinfo=UTC)
 
 
-def task_of(ledger: Ledger, table: str, key: str) -> int:
+def graph_of_task(ledger: Ledger, label: str) -> Graph:
+    """An empty label names the latest default task."""
+    limits.require_within("the task's label", label, limits.TASK_BYTES)
+    visible, owner = ledger.visible
+    with ledger.reading() as db:
+        tasks = db.rows(f"SELECT id FROM tasks WHERE {visible} AND label = ? ORDER BY id", *owner, label)
+    if not tasks:
+        raise InvalidInput(f"no task `{label}`" if label else "no default task; name a task")
+    return _graph_of_tasks(ledger, label, [task for (task,) in (tasks if label else tasks[-1:])])
+
+
+def graph_of_decision(ledger: Ledger, identifier: str, *, whole_task: bool = False) -> Graph:
+    if not (logged := ledger.decision(identifier)):
+        raise InvalidInput(f"no decision `{identifier[:80]}`; `writegate log` lists their ids")
+    if whole_task:
+        return _graph_of_tasks(ledger, logged.task, [_task_of(ledger, "decisions", identifier)])
+    return _Builder(ledger).graph(f"Decision {identifier}", [identifier])
+
+
+def _graph_of_tasks(ledger: Ledger, label: str, tasks: Iterable[int]) -> Graph:
+    keys = []
+    with ledger.reading() as db:
+        for task in tasks:
+            sources = db.rows("SELECT id, is_report FROM sources WHERE task = ? ORDER BY id", task)
+            keys += [source_key(*row) for row in sources]
+            for letter, table in (("s", "steps"), ("p", "proofs"), ("v", "decisions")):
+                numbers = db.rows(f"SELECT id FROM {table} WHERE task = ? ORDER BY id", task)
+                keys += [f"{letter}_{number}" for (number,) in numbers]
+    return _Builder(ledger).graph(f"Task {label}" if label else "The default task", keys)
+
+
+def _task_of(ledger: Ledger, table: str, key: str) -> int:
     """0 for a pinned reference."""
     with ledger.reading() as db:
         return int(db.rows(f"SELECT task FROM {table} WHERE id = ?", int(key[2:]))[0][0] or 0)
 
 
-class Builder:
+class _Builder:
     def __init__(self, ledger: Ledger) -> None:
         self.ledger, self.retracted = ledger, retractions(ledger)
         self.nodes: dict[str, Node] = {}
@@ -42,7 +75,7 @@ class Builder:
         self.captured: list[Source] = []
         self.proofs = cache(self._proofs_of)
         self.labels = cache(self._label_of)
-        self.source_task = cache(partial(task_of, ledger, "sources"))
+        self.source_task = cache(partial(_task_of, ledger, "sources"))
 
     def graph(self, title: str, keys: Iterable[str]) -> Graph:
         loaders = {"d": self._source, "a": self._source, "s": self._step, "p": self._proof, "v": self._decision}
@@ -123,7 +156,7 @@ class Builder:
             self._add(key, NodeKind(kind), label, status, datetime.fromisoformat(made_at), text, details)
 
     def _proof(self, key: str) -> None:
-        proof = self.proofs(task_of(self.ledger, "proofs", key))[key]
+        proof = self.proofs(_task_of(self.ledger, "proofs", key))[key]
         text, status = "\n".join(filter(None, (proof.query, proof.quote))), "query" if proof.query else "quote"
         self._add(key, NodeKind.PROOF, text, status, None, text, {"for": proof.claim})
         for source in proof.sources:
@@ -132,7 +165,7 @@ class Builder:
     def _decision(self, key: str) -> None:
         if not (logged := self.ledger.decision(key)):
             return
-        task = task_of(self.ledger, "decisions", key)
+        task = _task_of(self.ledger, "decisions", key)
         result, override = logged.result, override_of(self.ledger, key)
         for number, claim in enumerate(result.claims, 1):
             self._claim(f"{key}.{number}", claim, logged.made_at, task)

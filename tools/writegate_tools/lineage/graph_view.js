@@ -51,14 +51,19 @@ globalThis.drawGraph = (() => {
     pre, blockquote { margin: 6px 0; padding: 8px; border-radius: 6px; background: var(--page); white-space: pre-wrap; font: 12px/1.4 ui-monospace, monospace }
     blockquote { border-left: 3px solid var(--accent) }
     @container (max-width: 760px) { .body { flex-direction: column } aside { width: auto; max-height: 40%; border-left: 0; border-top: 1px solid var(--line) } }`;
-  const KEYS = { "\u2191 \u2193": "along a lane", "\u2190 \u2192": "to where it came from, or went", "Home, End": "to the ends of a lane",
+  const KEYS = { "\u2191 \u2193": "along a lane", "\u2190 \u2192": "to where it came from, or went", "Shift+\u2190 \u2192": "to the next lane",
+    "Home, End": "to the ends of a lane",
     L: "show only this lineage", "/": "search; Enter goes to the next match", Esc: "show everything" };
+
+  // Control characters, and the marks that hide or reorder text, are shown by their numbers.
+  const UNSEEN = /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u200b\u2028-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/gu;
+  const visible = (text) => text.replace(UNSEEN, (odd) => `\u27e8U+${odd.codePointAt(0).toString(16).toUpperCase().padStart(4, "0")}\u27e9`);
 
   function make(tag, attributes = {}, ...children) {
     const drawn = ["svg", "g", "path"].includes(tag);
     const element = drawn ? document.createElementNS("http://www.w3.org/2000/svg", tag) : document.createElement(tag);
     for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-    element.append(...children);
+    element.append(...children.map((child) => (typeof child === "string" ? visible(child) : child)));
     return element;
   }
   const toneOf = (node) => Object.keys(TONES).find((tone) => TONES[tone][1].split(" ").includes(node.status)) ?? "";
@@ -240,7 +245,7 @@ globalThis.drawGraph = (() => {
       if (tell) onSelect(item.node);
     }
 
-    function neighbour(item, key) {
+    function neighbour(item, { key, shiftKey }) {
       const lane = rows.filter((other) => other.lane === item.lane), at = lane.indexOf(item);
       const along = (edges, end) => edges.map((edge) => edge[end]).filter((other) => shown.has(other));
       const nearest = (others) => others.toSorted((a, b) => Math.abs(a.row - item.row) - Math.abs(b.row - item.row))[0];
@@ -248,7 +253,8 @@ globalThis.drawGraph = (() => {
       const moves = {
         ArrowUp: () => lane[at - 1], ArrowDown: () => lane[at + 1], Home: () => lane[0], End: () => lane.at(-1),
         PageUp: () => lane[Math.max(at - 10, 0)], PageDown: () => lane[at + 10] ?? lane.at(-1),
-        ArrowLeft: () => nearest(along(item.before, "from")) ?? beside(-1), ArrowRight: () => nearest(along(item.after, "to")) ?? beside(1),
+        ArrowLeft: () => (shiftKey ? beside(-1) : nearest(along(item.before, "from"))),
+        ArrowRight: () => (shiftKey ? beside(1) : nearest(along(item.after, "to"))),
       };
       return moves[key] && (moves[key]() ?? item);
     }
@@ -271,7 +277,7 @@ globalThis.drawGraph = (() => {
     });
     view.addEventListener("keydown", (event) => {
       if (event.ctrlKey || event.metaKey || event.altKey) return;
-      const typing = event.target === search, moved = stage.contains(event.target) && neighbour(itemAt(event), event.key);
+      const typing = event.target === search, moved = stage.contains(event.target) && neighbour(itemAt(event), event);
       if (moved) select(moved, { focus: true });
       else if (typing && event.key === "Enter") nextMatch(event.shiftKey ? -1 : 1);
       else if (typing && ["Escape", "ArrowDown"].includes(event.key)) tabStop?.button.focus();
