@@ -22,6 +22,7 @@ from writegate_tools.guard.edits import Edit, edits_in_diff
 from writegate_tools.guard.own_words import captured, phrases_in, statements_among
 from writegate_tools.guard.record_decision import overruled, settle
 from writegate_tools.guard.recording import Recording, note_edit
+from writegate_tools.ledger.unchecked import add_unchecked
 from writegate_tools.runtime import Runtime
 from writegate_tools.text.shortening import shortened
 from writegate_tools.verify_write import verify_write
@@ -74,6 +75,9 @@ class Guard:
 
     def refuse(self, tool: str, reason: str, arguments: Mapping[str, Any] | None = None) -> Clearance:
         """For a write that could not be checked. The reason should say how to rephrase it."""
+        add_unchecked(
+            self.runtime.ledger, tool, reason, "observed" if self.observe else "refused", self.runtime.clock()
+        )
         if self.observe:
             return Clearance(True, arguments or {}, f"{OBSERVING} It would have refused `{tool}`: {reason}.", tool=tool)
         message = f"Writegate refused `{tool}`, and nothing was written. It could not be checked: {reason}."
