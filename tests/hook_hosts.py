@@ -19,7 +19,7 @@ LITERAL = """
 material = json.loads(sys.stdin.read().partition("\\nInput:\\n")[2])
 claims = []
 for claim in material["claims"]:
-    words = claim["text"].strip(" .")
+    words = claim["claim"].strip(" .")
     quotes = [{"source": s["key"], "text": words} for s in material["sources"] if words in s["content"]][-1:]
     verdict = "supported" if quotes else "unsupported"
     claims.append({"id": claim["id"], "quotes": quotes, "reason": "compared", "verdict": verdict})

@@ -22,28 +22,42 @@ class Answer:
 
 
 def can_ask(event: Event) -> bool:
-    """Cursor accepts `ask` before a tool call, and then lets the call through."""
-    return event.host != "cursor"
+    """Cursor and Codex accept `ask` before a tool call, and then let the call through."""
+    return event.host not in ("cursor", "codex")
 
 
 def render(event: Event, answer: Answer) -> bytes:
     message = answer.message
     if len(message) > _LONGEST_MESSAGE:
         message = f"{message[: _LONGEST_MESSAGE - 1_000]}\n…\n{message[-1_000:]}"
-    fields = (_for_cursor if event.host == "cursor" else _for_claude_code_and_vscode)(event, answer, message)
-    return json.dumps(_filled(fields)).encode() + b"\n"
+    form = {"cursor": _for_cursor, "copilot": _for_copilot, "vscode": _for_vscode}.get(event.host, _nested)
+    return json.dumps(_filled(form(event, answer, message))).encode() + b"\n"
 
 
-def _for_claude_code_and_vscode(event: Event, answer: Answer, message: str) -> dict[str, Any]:
+def _nested(event: Event, answer: Answer, message: str) -> dict[str, Any]:
+    """Claude Code's form, which Codex and VS Code also read."""
     stops = answer.decision in ("ask", "deny")
-    decision = {"permissionDecision": answer.decision, "permissionDecisionReason": stops and message}
-    # VS Code shows the reason to the user, and the context to the model.
-    tells = not stops or (event.host == "vscode" and answer.decision == "deny")
-    specific = _filled({**decision, "updatedInput": answer.arguments, "additionalContext": tells and message})
-    nested = {"hookSpecificOutput": specific and {"hookEventName": event.name, **specific}}
-    # VS Code's Copilot harness reads the same things from the top.
-    flat = {**decision, "modifiedArgs": answer.arguments} if event.host == "vscode" else {}
-    return {**nested, **flat, "systemMessage": answer.warning}
+    # Codex takes new arguments only with `allow`, which there skips no question to the user.
+    decision = answer.decision or ("allow" if event.host == "codex" and answer.arguments else "")
+    specific = {
+        "permissionDecision": decision,
+        "permissionDecisionReason": stops and message,
+        "updatedInput": answer.arguments,
+        # VS Code shows the reason to the user, and the context to the model.
+        "additionalContext": (not stops or (event.host == "vscode" and decision == "deny")) and message,
+    }
+    nested = _filled(specific) and {"hookEventName": event.name, **_filled(specific)}
+    return {"hookSpecificOutput": nested, "systemMessage": answer.warning}
+
+
+def _for_copilot(_event: Event, answer: Answer, message: str) -> dict[str, Any]:
+    said = "permissionDecisionReason" if answer.decision in ("ask", "deny") else "additionalContext"
+    return {"permissionDecision": answer.decision, said: message, "modifiedArgs": answer.arguments}
+
+
+def _for_vscode(event: Event, answer: Answer, message: str) -> dict[str, Any]:
+    """Its own harness reads the one form, and its Copilot harness the other."""
+    return _nested(event, answer, message) | _for_copilot(event, answer, message)
 
 
 def _for_cursor(event: Event, answer: Answer, message: str) -> dict[str, Any]:

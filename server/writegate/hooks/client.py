@@ -7,7 +7,7 @@ from _socket import AF_INET, IPPROTO_TCP, SHUT_WR, SOCK_STREAM, TCP_NODELAY, soc
 
 from writegate.hooks import address
 
-HOSTS = ("claude-code", "cursor", "vscode")
+HOSTS = ("claude-code", "codex", "copilot", "cursor", "vscode")
 ANSWER_SECONDS = 48.0
 """With the time for a refusal, this stays under the hosts' time-out, after which they would let the call through."""
 GREETING_SECONDS = 10.0

@@ -13,6 +13,8 @@ HOST_TIMEOUT_SECONDS = 60
 
 # Only these can write. The hosts' other tools skip the hook that fails closed, so a missing program never stops them.
 _CLAUDE_CODE_WRITERS = "Bash|PowerShell|Monitor|Write|Edit|MultiEdit|NotebookEdit|mcp__.*"
+_CODEX_WRITERS = "^(Bash|apply_patch|mcp__.*)$"
+_POWERSHELL_EXIT_2 = "; if (-not $?) { exit 2 }"
 _CURSOR_WRITERS = "Shell|Write|Edit|StrReplace|ApplyPatch|Delete|MCP:.*"
 
 
@@ -20,7 +22,8 @@ def hook_settings(host: str, command: list[str]) -> dict[str, Any]:
     """`command` is the whole call, such as `["/usr/bin/writegate", "hook", "cursor", "--observe"]`."""
     if host not in HOSTS:
         raise InvalidInput(f"`{host[:80]}` has no hooks; the hosts with hooks are {', '.join(HOSTS)}")
-    return {"claude-code": _claude_code, "cursor": _cursor, "vscode": _vscode}[host](command)
+    forms = {"claude-code": _claude_code, "codex": _codex, "copilot": _copilot, "cursor": _cursor, "vscode": _vscode}
+    return forms[host](command)
 
 
 def _claude_code(command: list[str]) -> dict[str, Any]:
@@ -36,6 +39,27 @@ def _claude_code(command: list[str]) -> dict[str, Any]:
             "PostToolUseFailure": [{"matcher": "*", "hooks": [{**hook}]}],
         }
     }
+
+
+def _codex(command: list[str]) -> dict[str, Any]:
+    line = _for_powershell(command) if sys.platform == "win32" else shlex.join(command)
+    hook = {"type": "command", "command": line, "timeout": HOST_TIMEOUT_SECONDS}
+    # Codex stops a call on exit status 2 alone, and only with a reason on standard error.
+    failing_closed = line + (_POWERSHELL_EXIT_2 if sys.platform == "win32" else " || exit 2")
+    return {
+        "hooks": {
+            **{event: [{"hooks": [{**hook}]}] for event in ("SessionStart", "SubagentStart", "UserPromptSubmit")},
+            "PreToolUse": [{"matcher": _CODEX_WRITERS, "hooks": [{**hook, "command": failing_closed}]}],
+            "PostToolUse": [{"hooks": [{**hook}]}],
+        }
+    }
+
+
+def _copilot(command: list[str]) -> dict[str, Any]:
+    lines = {"bash": shlex.join(command), "powershell": _for_powershell(command)}
+    hook = {"type": "command", **lines, "timeoutSec": HOST_TIMEOUT_SECONDS}
+    events = ("sessionStart", "subagentStart", "userPromptSubmitted", "preToolUse", "postToolUse", "postToolUseFailure")
+    return {"version": 1, "hooks": {event: [{**hook}] for event in events}}
 
 
 def _cursor(command: list[str]) -> dict[str, Any]:

@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import Any, Literal
 
 from writegate.hooks.outputs import Output, decoded, failure_in, output_in
+from writegate.hooks.tool_names import SHELL_READERS, SHELLS, known_call, server_and_tool
 from writegate_tools.errors import InvalidInput
 
 Moment = Literal["start", "prompt", "before", "after", "other"]
 OWN_TOOLS = ("register_source", "cite", "verify_write")
 _MOMENTS: dict[str, Moment] = {
-    "sessionstart": "start",
-    **dict.fromkeys(("userpromptsubmit", "beforesubmitprompt"), "prompt"),
+    **dict.fromkeys(("sessionstart", "subagentstart"), "start"),
+    **dict.fromkeys(("userpromptsubmit", "userpromptsubmitted", "beforesubmitprompt"), "prompt"),
     **dict.fromkeys(("pretooluse", "beforeshellexecution", "beforemcpexecution"), "before"),
     **dict.fromkeys(("posttooluse", "posttoolusefailure", "beforereadfile"), "after"),
     **dict.fromkeys(("aftershellexecution", "aftermcpexecution", "afterfileedit"), "after"),
@@ -26,7 +27,7 @@ _IMPLIED = {
     "beforereadfile": ("Read", "file_path"),
     "afterfileedit": ("Edit", "file_path", "edits"),
 }
-_SHELLS = "bash powershell shell monitor run_terminal_cmd run_in_terminal runinterminal runterminalcommand"
+_FOLDERS = ("working_directory", "workdir", "cwd")
 _OWN_SERVER = re.compile(r"(?i)(?:plugin[_:].+[_:]|user-)?writegate")
 _LONGEST_TASK = 100
 
@@ -44,11 +45,13 @@ class Event:
     """Empty for a host's own tool, and `mcp` where the host does not say which server it is."""
     arguments: dict[str, Any] = field(default_factory=dict)
     output: Output | None = None
+    batched: tuple["Event", ...] = ()
+    """Further calls that the same answer decides."""
 
     @property
     def command(self) -> str | None:
         """What a shell is given, if this is a call to one."""
-        if self.server or self.tool.lower() not in (*_SHELLS.split(), "send_to_terminal"):
+        if self.server or self.tool.lower() not in SHELLS:
             return None
         if not isinstance(command := self.arguments.get("command", ""), str):
             raise InvalidInput(f"the `command` of `{self.tool}` is not a string")
@@ -78,53 +81,78 @@ def read_event(host: str, payload: bytes) -> Event:
     if not isinstance(given, dict):
         raise InvalidInput("the hook's input is not a JSON object")
     fields = {re.sub("(?<=[a-z])(?=[A-Z])", "_", key).lower(): v for key, v in given.items() if v is not None}
-    host = "cursor" if fields.keys() & {"cursor_version", "conversation_id"} else host
+    host = _sender(host, given)
     name = str(fields.get("hook_event_name") or _event_implied(fields))
     task = re.sub(r"[^ -~]", "_", str(fields.get("conversation_id") or fields.get("session_id") or ""))
     moment = _MOMENTS.get(name.lower(), "other")
     event = Event(host, name, moment, task[-_LONGEST_TASK:], _folder(fields), str(fields.get("prompt", "")))
-    return _with_call(event, fields) if moment in ("before", "after") else event
+    return _with_calls(event, fields) if moment in ("before", "after") else event
+
+
+def _sender(host: str, given: dict[str, Any]) -> str:
+    if given.keys() & {"cursor_version", "conversation_id"}:
+        return "cursor"
+    if host in ("claude-code", "vscode") and given.keys() & {"toolName", "toolCalls", "tool_result"}:
+        return "copilot"
+    return "vscode" if host == "claude-code" and "timestamp" in given and "permission_mode" not in given else host
 
 
 def _event_implied(fields: dict[str, Any]) -> str:
-    if "tool_name" in fields:
-        return "PostToolUse" if fields.keys() & set(_RESULTS) else "PreToolUse"
-    if "prompt" in fields:
-        return "UserPromptSubmit"
+    """Copilot does not name the event."""
+    if fields.keys() & {"tool_name", "tool_calls"}:
+        return (
+            "PostToolUse"
+            if fields.keys() & {*_RESULTS}
+            else "PostToolUseFailure"
+            if "error" in fields
+            else "PreToolUse"
+        )
+    marks = {
+        "prompt": "UserPromptSubmit",
+        "source": "SessionStart",
+        "stop_reason": "Stop",
+        "agent_name": "SubagentStart",
+    }
+    if name := next((name for field, name in marks.items() if field in fields), None):
+        return name
     raise InvalidInput("the hook's input has no `hook_event_name`")
 
 
 def _folder(fields: dict[str, Any]) -> Path:
     """Without one, a relative path names no file, and so a write that needs the file is refused."""
     roots = fields.get("workspace_roots")
-    return Path(str(fields.get("cwd") or (roots[0] if isinstance(roots, list) and roots else Path.cwd())))
+    folder = str(fields.get("cwd") or (roots[0] if isinstance(roots, list) and roots else Path.cwd()))
+    # Cursor on Windows gives the path of a URL: `/c:/work`.
+    return Path(re.sub(r"^/(?=[A-Za-z]:[/\\])", "", folder))
+
+
+def _with_calls(event: Event, fields: dict[str, Any]) -> Event:
+    calls = fields.get("tool_calls")
+    if "tool_name" in fields or not (calls and isinstance(calls, list) and all(isinstance(c, dict) for c in calls)):
+        return _with_call(event, fields)
+    first, *others = (_with_call(event, {"tool_name": c.get("name", ""), "tool_args": c.get("args")}) for c in calls)
+    return replace(first, batched=tuple(others))
 
 
 def _with_call(event: Event, fields: dict[str, Any]) -> Event:
-    name, arguments = str(fields.get("tool_name", "")), decoded(fields.get("tool_input", fields.get("tool_args", {})))
+    name, given = str(fields.get("tool_name", "")), decoded(fields.get("tool_input", fields.get("tool_args", {})))
     if implied := _IMPLIED.get(event.name.lower()):
-        name, arguments = implied[0], {key: fields[key] for key in implied[1:] if key in fields}
+        name, given = implied[0], {key: fields[key] for key in implied[1:] if key in fields}
     if not name:
         raise InvalidInput(f"the input of `{event.name}` has no `tool_name`")
-    if not isinstance(arguments, dict):
-        arguments = {"command" if name.lower() in _SHELLS.split() else "input": arguments}
-    server, tool = _server_and_tool(name, is_mcp="mcp" in event.name.lower())
+    name, arguments = known_call(event.host, name, given)
+    server, tool = server_and_tool(event.host, name, is_mcp="mcp" in event.name.lower())
     if server == "mcp":
         server = str(fields.get("mcp_server_name") or server)
-    folder = event.folder / str(arguments.get("working_directory") or arguments.get("cwd") or "")
+    folder = event.folder / next((str(arguments[key]) for key in _FOLDERS if arguments.get(key)), "")
     event = replace(event, tool=tool, server=server, arguments=arguments, folder=folder)
     if event.moment == "before":
         return event
     if "failure" in event.name.lower():
         return replace(event, output=failure_in(fields))
     result = next((fields[key] for key in _RESULTS if key in fields), None)
-    return replace(event, output=output_in(decoded(result) if "tool_output" in fields else result, bool(server)))
-
-
-def _server_and_tool(name: str, is_mcp: bool) -> tuple[str, str]:
-    if both := re.fullmatch(r"mcp__(.+?)__(.+)|mcp_(writegate)_(.+)", name):
-        return both[1] or both[3], both[2] or both[4]
-    # VS Code joins server and tool with one underscore, so the policy tries each place to part them.
-    if is_mcp or name.startswith(("MCP:", "mcp_")):
-        return "mcp", name.removeprefix("MCP:")
-    return "", name
+    if event.host == "codex" and tool == "apply_patch" and isinstance(result, str):
+        return replace(event, output=Output(result, failed="Success." not in result))
+    from_shell = not server and tool.lower() in (*SHELLS, *SHELL_READERS)
+    result = decoded(result) if "tool_output" in fields else result
+    return replace(event, output=output_in(result, event.host, bool(server), from_shell))

@@ -29,7 +29,7 @@ def answer_alone(host: str, payload: bytes, reason: str, observing: bool) -> byt
         lost = "" if event.moment == "start" else " This was not captured, so it supports no claim."
         warning = f"Writegate is not working: {reason}."
         return render(event, Answer(message=f"{warning}{lost} {repair}", warning=warning))
-    if not _may_write(event):
+    if not any(map(_may_write, (event, *event.batched))):
         return render(event, Answer())
     if observing:
         return render(event, Answer(message=f"Writegate is only observing, and could not check this call: {reason}."))

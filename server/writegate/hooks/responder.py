@@ -42,6 +42,10 @@ class Responder:
                 return Answer(message=f"{INTRODUCTION}{label} {OBSERVING * self.guard.observe}".strip())
             case "prompt" if not _NOT_THE_USER.match(event.prompt):
                 return self._told(await self.guard.capture(event.prompt, "recorded", "the user's message", event.task))
+            case "before" if event.batched:
+                answers = [await self.respond(replace(call, batched=(), name="")) for call in (event, *event.batched)]
+                refusals = [answer.message for answer in answers if answer.decision in ("ask", "deny")]
+                return Answer("deny", "\n\n".join(refusals)) if refusals else Answer()
             case "before":
                 answer = await self._before(event)
                 if event.server and answer.decision != "deny" and (event.on_own_server or event.host == "cursor"):

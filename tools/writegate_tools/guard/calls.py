@@ -72,7 +72,8 @@ def _readings(call: ToolCall) -> list[tuple[str, str]]:
     """The server and the tool that a name may stand for, as some hosts join the two with no mark between them."""
     joined = re.fullmatch(r"mcp_+(.{1,200})", call.name)
     if not joined:
-        return [(call.server, call.name)]
+        dashes = re.finditer("-", call.name[:200]) if call.server == "mcp" else ()
+        return [(call.server, call.name), *((call.name[: at.start()], call.name[at.end() :]) for at in dashes)]
     both = joined[1]
     marks = re.finditer("__" if "__" in both else "_", both)
     return [(call.server or "mcp", call.name), *((both[: mark.start()], both[mark.end() :]) for mark in marks)]
