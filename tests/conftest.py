@@ -1,7 +1,10 @@
+import os
+import tempfile
 from datetime import UTC, datetime, timedelta
 
 import anyio
 import pytest
+from mcp.client.stdio import DEFAULT_INHERITED_ENV_VARS
 
 from writegate_tools.cite import Request, cite
 from writegate_tools.register_source import register_source
@@ -29,6 +32,15 @@ class Agent:
 
     def cite(self, claim, sources=(), quote="", query="", surface=""):
         return anyio.run(cite, self.runtime, [Request(claim, tuple(sources), quote, query)], surface, self.task)
+
+
+def pytest_configure(config):
+    """What `install` saved for whoever runs the tests would choose their ledger, and send drafts to their reviewer."""
+    folder = tempfile.TemporaryDirectory(prefix="writegate-tests-")
+    config.add_cleanup(folder.cleanup)
+    # Some tests drop every WRITEGATE_ variable, and an MCP client passes on only the variables in its list.
+    os.environ.update(WRITEGATE_CONFIG_DIR=folder.name, XDG_CONFIG_HOME=folder.name)
+    DEFAULT_INHERITED_ENV_VARS.append("WRITEGATE_CONFIG_DIR")
 
 
 @pytest.fixture

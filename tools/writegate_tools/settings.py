@@ -1,5 +1,6 @@
 """What the operator chose. Apart from the runtime, so that a command which only reads the ledger starts quickly."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -15,6 +16,10 @@ class Settings:
     model_dir: Path | None = None
     thresholds: Path | None = None
     deadline: float = limits.VERIFICATION_SECONDS
+    config_dir: Path | None = None
+    """Where saved settings were looked for."""
+    access: Mapping[str, Mapping[str, str]] = field(default_factory=dict, repr=False, hash=False)
+    """For each kind of reviewer, saved variables that stand in for those which the environment lacks."""
 
     def __post_init__(self) -> None:
         # A URL that was given as text must not keep its password in this object's `repr`.

@@ -1,4 +1,4 @@
-"""Options that several commands share. Each can also be set as WRITEGATE_NAME."""
+"""Options that several commands share. Each can also be set as WRITEGATE_NAME, or saved by `install`."""
 
 import math
 from collections.abc import Callable
@@ -44,7 +44,9 @@ _SHARED = {
     ),
     "policy": option("--policy", metavar="PACK_OR_FILE", help="default, strict, rag or a TOML file."),
     "reviewer": option(
-        "--reviewer", metavar="NAME", help="local (the default), a pydantic-ai model, or command:PROGRAM."
+        "--reviewer",
+        metavar="NAME",
+        help="local, claude-code[:MODEL], codex[:MODEL], PROVIDER:MODEL or command:PROGRAM.",
     ),
     "model_dir": option(
         "--model-dir", type=click.Path(path_type=Path), help="A folder with the local model, in place of a download."
@@ -59,19 +61,25 @@ _SHARED = {
         metavar="SECONDS",
         help=f"The time for one verification; {limits.VERIFICATION_SECONDS:g} by default.",
     ),
+    "config_dir": option(
+        "--config-dir",
+        type=click.Path(file_okay=False, path_type=Path),
+        help="The folder of the settings that `install` saves. By default it is in your configuration folder.",
+    ),
 }
 
 
 def with_only(*names: str) -> Callable[[Command], Command]:
     """Give a command these of the shared options, gathered into its `settings` argument."""
+    names = tuple(dict.fromkeys((*names, "config_dir")))
 
     def decorate(command: Command) -> Command:
         @wraps(command)
         def gathered(**given: Any) -> Any:
-            from writegate_tools.settings import Settings
+            from writegate.settings import with_saved
 
             chosen = {name: value for name in names if (value := given.pop(name)) is not None}
-            return command(Settings(**chosen), **given)
+            return command(with_saved(chosen), **given)
 
         decorated: Command = gathered
         for name in reversed(names):

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import os
 from contextlib import AsyncExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
 from writegate.cli.options import FILE, option, with_settings
+from writegate.cli.status import Status
+from writegate.cli.terminal import visible
 from writegate.service.binding import DEFAULT_ADDRESS, Binding
 from writegate_tools import limits
 
@@ -43,12 +46,18 @@ def serve(settings: Settings, upstreams: Path | None, observe: bool, http: bool,
     anyio.run(_serve, settings, upstreams, observe, Binding.from_options(**given) if http else None)
 
 
+def _give_up(error: Exception) -> NoReturn:
+    click.echo(visible(f"error: {error}"), err=True)
+    # An exception would wait for the read of standard input, which cannot be cancelled. No call has run yet.
+    os._exit(Status.WRONG_CALL)
+
+
 async def _serve(settings: Settings, upstreams: Path | None, observe: bool, binding: Binding | None) -> None:
     from writegate.mcp_server.server import build_server
     from writegate.mcp_server.stdio import serve_early, serve_stdio
 
     if not upstreams and not binding:
-        await serve_early(settings)
+        await serve_early(settings, _give_up)
         return
 
     from writegate_tools.runtime import Runtime

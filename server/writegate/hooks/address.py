@@ -7,10 +7,10 @@ import sys
 from _socket import gethostname
 from hashlib import sha256
 
-_PATHS = ("WRITEGATE_DB", "WRITEGATE_MODEL_DIR", "WRITEGATE_THRESHOLDS")
+_PATHS = ("WRITEGATE_DB", "WRITEGATE_MODEL_DIR", "WRITEGATE_THRESHOLDS", "WRITEGATE_CONFIG_DIR")
 # What else decides which ledger, model or account is used. A host's variables for one conversation must not count.
-_STARTS = ("WRITEGATE_", "XDG_DATA_", "HF_", "PG", "AWS_", "AZURE_", "GOOGLE_", "PYTHONPATH")
-_ENDS = ("_API_KEY", "_AUTH_TOKEN", "_BASE_URL", "_PROXY")
+_STARTS = ("WRITEGATE_", "XDG_DATA_", "XDG_CONFIG_", "HF_", "PG", "AWS_", "AZURE_", "GOOGLE_", "PYTHONPATH")
+_ENDS = ("_API_KEY", "_AUTH_TOKEN", "_BASE_URL", "_PROXY", "OLLAMA_HOST", "CLAUDE_CONFIG_DIR", "CODEX_HOME")
 
 
 def environment(options: dict[str, str]) -> dict[str, str]:
@@ -34,10 +34,7 @@ def address_file(variables: dict[str, str]) -> str:
     if sys.platform != "win32" and (status.st_uid != os.getuid() or status.st_mode & 0o077):
         raise OSError(f"the folder `{private}` must belong to you and be closed to others (chmod 700)")
     settings = sorted(item for item in variables.items() if item[0].startswith(_STARTS) or item[0].endswith(_ENDS))
-    # Installing any version writes this file anew.
-    installed = os.stat(__file__)
-    code = (sys.executable, __file__, installed.st_ino, installed.st_mtime_ns)
-    identity = repr((gethostname(), os.path.expanduser("~"), code, settings))
+    identity = repr((gethostname(), os.path.expanduser("~"), sys.executable, __file__, settings))
     return os.path.join(private, sha256(identity.encode(errors="replace")).hexdigest()[:24])
 
 

@@ -12,7 +12,7 @@ ANSWER_SECONDS = 48.0
 """With the time for a refusal, this stays under the hosts' time-out, after which they would let the call through."""
 GREETING_SECONDS = 10.0
 ANSWERED, FAILED = b"+", b"-"
-_WITH_VALUES = ("--db", "--policy", "--reviewer", "--model-dir", "--thresholds", "--deadline", "--idle")
+_WITH_VALUES = ("--db", "--policy", "--reviewer", "--model-dir", "--thresholds", "--deadline", "--config-dir", "--idle")
 _MOST_STARTS = 3
 
 

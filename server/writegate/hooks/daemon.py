@@ -12,7 +12,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
-from writegate.hooks import address
+from writegate.hooks import address, installed_code
 from writegate.hooks.client import ANSWERED, FAILED, GREETING_SECONDS
 from writegate_tools import limits
 from writegate_tools.errors import InvalidInput, WritegateError
@@ -27,7 +27,7 @@ class _Listener:
         self.file, self.socket = file, socket.create_server(("127.0.0.1", 0))
         self.theirs, self.ours = secrets.token_hex(16).encode(), secrets.token_hex(16).encode()
         self.address = b"%d %d %b %b" % (os.getpid(), self.socket.getsockname()[1], self.theirs, self.ours)
-        self.last_call = time.monotonic()
+        self.last_call, self.code = time.monotonic(), installed_code.snapshot()
 
     def publish(self) -> bool:
         """False if another process was first."""
@@ -60,6 +60,10 @@ class _Listener:
         with suppress(OSError), connection, connection.makefile("rb") as stream:
             connection.settimeout(GREETING_SECONDS)
             if not secrets.compare_digest(stream.read(len(self.theirs)), self.theirs):
+                return
+            if installed_code.snapshot() != self.code:
+                # A hook that is not greeted starts a new process.
+                address.withdraw(self.file, self.address)
                 return
             connection.sendall(self.ours)
             header, payload = stream.readline(100), stream.read(limits.HOOK_PAYLOAD_BYTES + 1)

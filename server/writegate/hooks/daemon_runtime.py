@@ -8,17 +8,15 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 from pathlib import Path
 
-import click
+from pydantic import TypeAdapter
 
-from writegate.cli.hook import idle_option, observe_option
-from writegate.cli.options import with_settings
+from writegate import settings
 from writegate.hooks.answers import Answer, render
 from writegate.hooks.events import Event, read_event
 from writegate.hooks.responder import Responder
-from writegate_tools.errors import InvalidInput
+from writegate_tools import limits
 from writegate_tools.guard import Guard
 from writegate_tools.runtime import Runtime
-from writegate_tools.settings import Settings
 
 _TWIN_SECONDS = 60
 
@@ -31,8 +29,8 @@ class _Asked:
 
 
 class DaemonRuntime:
-    def __init__(self, settings: Settings, observe: bool) -> None:
-        self._settings, self._observe = settings, observe
+    def __init__(self, observe: bool) -> None:
+        self._observe = observe
         self._lock, self._loop = threading.Lock(), asyncio.new_event_loop()
         self._responder: Responder | None = None
         self._stamps: list[object] = []
@@ -60,14 +58,15 @@ class DaemonRuntime:
         return self._recent[digest].answer
 
     def _current(self) -> Responder:
-        if self._responder is None or self._stamps != _stamps(self._responder):
+        chosen, responder = settings.from_variables(), self._responder
+        if responder is None or responder.guard.runtime.settings != chosen or self._stamps != _stamps(responder):
             self._responder = None
-            runtime = Runtime(self._settings)
+            runtime = Runtime(chosen)
             for reviewer in runtime.reviewers.values():
                 reviewer.start()
-            self._responder = Responder(Guard(runtime, self._observe))
-            self._stamps = _stamps(self._responder)
-        return self._responder
+            responder = self._responder = Responder(Guard(runtime, self._observe))
+            self._stamps = _stamps(responder)
+        return responder
 
 
 def _stamps(responder: Responder) -> list[object]:
@@ -77,18 +76,7 @@ def _stamps(responder: Responder) -> list[object]:
     return [*edited, isinstance(ledger, Path) and ledger.exists() and ledger.stat().st_ino]
 
 
-@click.command()
-@observe_option
-@idle_option
-@with_settings
-def _from_variables(settings: Settings, observe: bool, idle: float) -> tuple[DaemonRuntime, float]:
-    return DaemonRuntime(settings, observe), idle
-
-
 def open_runtime() -> tuple[DaemonRuntime, float]:
-    """The desk, and for how many seconds it may be idle."""
-    try:
-        opened: tuple[DaemonRuntime, float] = _from_variables.main([], standalone_mode=False)
-    except click.ClickException as error:
-        raise InvalidInput(error.format_message().rstrip(".")) from error
-    return opened
+    """The runtime, and for how many seconds it may be idle."""
+    idle = settings.variable("idle", settings.seconds) or limits.IDLE_HOOK_SECONDS
+    return DaemonRuntime(bool(settings.variable("observe", TypeAdapter(bool).validate_python))), idle

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from writegate.hooks import address
+from writegate.settings import ACCESS_FILE, SETTINGS_FILE
 from writegate_policies import PACKS
 from writegate_tools.guard import edits as tool_edits
 from writegate_tools.runtime import Runtime
@@ -23,7 +24,8 @@ class Protected:
         self.rules = [*self._rules, *(path.parent / name for path in policy for name in runtime.policy.references)]
         """The files that the runtime was made from."""
         ledger = [Path(f"{settings.db}{end}") for end in ("", "-wal", "-shm")] if isinstance(settings.db, Path) else []
-        self._records = [path.resolve() for path in (*ledger, Path(address.folder()))]
+        saved = [settings.config_dir / name for name in (SETTINGS_FILE, ACCESS_FILE)] if settings.config_dir else []
+        self._records = [path.resolve() for path in (*ledger, *saved, Path(address.folder()))]
 
     def refusal_of_tool(self, edits: Sequence[tool_edits.Edit]) -> str:
         whole = tool_edits.in_context(edits)

@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-import os
-import sys
+from collections.abc import Callable
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import anyio
 from anyio.to_thread import run_sync
 from mcp.server import Server
 from mcp.server.stdio import stdio_server
 
-from writegate.cli.status import Status
-from writegate.cli.terminal import visible
 from writegate.mcp_server.server import build_early_server
 from writegate_tools.errors import WritegateError
 from writegate_tools.policy_files import load_policy
@@ -31,7 +28,7 @@ async def serve_stdio(server: Server[Any]) -> None:
         await server.run(reading, writing, server.create_initialization_options())
 
 
-async def serve_early(settings: Settings) -> None:
+async def serve_early(settings: Settings, give_up: Callable[[WritegateError], NoReturn]) -> None:
     prepared: list[Runtime] = []
     ready = anyio.Event()
 
@@ -41,7 +38,7 @@ async def serve_early(settings: Settings) -> None:
 
     async def prepare() -> None:
         await anyio.sleep(_HEAD_START_SECONDS)
-        prepared.append(await run_sync(_started, settings))
+        prepared.append(await run_sync(_started, settings, give_up))
         ready.set()
 
     server = build_early_server(load_policy(settings.policy), runtime)
@@ -50,15 +47,13 @@ async def serve_early(settings: Settings) -> None:
         await serve_stdio(server)
 
 
-def _started(settings: Settings) -> Runtime:
+def _started(settings: Settings, give_up: Callable[[WritegateError], NoReturn]) -> Runtime:
     from writegate_tools.runtime import Runtime
 
     try:
         runtime = Runtime(settings)
     except WritegateError as error:
-        print(visible(f"error: {error}"), file=sys.stderr, flush=True)
-        # An exception would wait for the read of standard input, which cannot be cancelled. No call has run yet.
-        os._exit(Status.WRONG_CALL)
+        give_up(error)
     for tool in ("register_source", "cite", "verify_write"):
         import_module(f"writegate_tools.{tool}")
     for reviewer in runtime.reviewers.values():

@@ -82,9 +82,25 @@ def test_other_settings_or_another_installation_get_another_process(home):
     for deadline in ("0", "-1", "0"):
         home.run("hook", "cursor", "--deadline", deadline, stdin=payload("ls"))
     assert len(list(home.hooks.glob("*.log"))) == 2
-    os.utime(copy / "writegate/hooks/address.py", (1, 1))
+    del home.variables["PYTHONPATH"]
     assert "--deadline" in home.run("hook", "cursor", "--deadline", "0", stdin=payload(WRITE)).stdout
     assert len(list(home.hooks.glob("*.log"))) == 3
+
+
+def test_the_process_does_not_go_on_with_old_code_after_an_upgrade(home):
+    copy = home.path / "installed"
+    shutil.copytree(Path(writegate.__file__).parent, copy / "writegate")
+    home.variables["PYTHONPATH"] = str(copy)
+    claude = ClaudeCode(home, home.path)
+    claude.ran("curl plant", SEEN)
+    [old] = home.processes()
+    claude.attempt("ls")
+    assert home.processes() == [old]
+    with (copy / "writegate/hooks/responder.py").open("a") as module:
+        module.write("# A newer version.\n")
+    assert claude.attempt(WRITE).decision == ""
+    [new] = home.processes()
+    assert new != old
 
 
 def test_the_process_ends_when_idle(home):
