@@ -64,10 +64,12 @@ class Shell:
     """What the command has written so far."""
     staged: list[Path] = field(default_factory=list)
     lines_from_disk: set[str] = field(default_factory=set)
+    variables_read: set[str] = field(default_factory=set)
     disk_is_known: bool = True
     """False once a program has run that could have changed any file."""
 
     def variable(self, name: str) -> str:
+        self.variables_read.add(name)
         # The agent's shell has an environment of its own; only these are the same there as here.
         inherited = {"HOME": str(Path.home()), "PWD": str(self.folder), "TMPDIR": os.environ.get("TMPDIR", UNKNOWN)}
         return self.variables.get(name, inherited.get(name, UNKNOWN))

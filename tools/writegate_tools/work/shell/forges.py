@@ -1,13 +1,11 @@
 """`gh` and `glab`: which of their commands post prose, and in which flags."""
 
-import json
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 
+from writegate_tools.work.shell.api_requests import fields_in_json, prose_in, surface_of
 from writegate_tools.work.shell.effects import UNKNOWN, Shell
 from writegate_tools.work.shell.flags import Flags, read_flags
-from writegate_tools.work.shell.syntax import unescape_c
 
 
 @dataclass(frozen=True)
@@ -56,13 +54,15 @@ _COMMANDS = {
     "glab mr create": _GLAB_EDIT,
     "glab mr update": _GLAB_EDIT,
     "glab mr merge": _Command("-m --message --squash-message"),
+    "glab stack save": _Command("-m --message -d --description"),
+    "glab stack amend": _Command("-m --message -d --description"),
     "glab release create": _Command("-n --name -N --notes", _NOTES_FILE, "-a -D -m -r -T"),
 }
 _SYNONYMS = {"gh": {"new": "create"}, "glab": {"new": "create", "comment": "note", "accept": "merge"}}
-_SURFACES = {"pr": "pull_request", "mr": "pull_request", "incident": "incident_record"}
+_SURFACES = {"pr": "pull_request", "mr": "pull_request", "incident": "incident_record", "stack": "commit"}
+_POST_NOTHING = ("list", "resolve", "reopen", "delete")
 _FIELDS = "-f --raw-field -F --field"
-_PROSE_FIELDS = {"body", "title", "description", "message", "note", "summary", "text", "commit_title", "commit_message"}
-_LITERAL = re.compile(r'(\w+)\s*[:=]\s*(?:"""(.*?)"""|"((?:[^"\\]|\\.)*)")', re.DOTALL)
+_DOCUMENT = re.compile(r"(?i)\.(?:mdx?|markdown|rst|adoc|txt)$")
 ADVICE = (
     "Put the text in the command itself, in single quotes or a heredoc with a quoted delimiter (<<'EOF'); "
     "or save it to a file first, then name that file in a command that runs nothing else."
@@ -79,8 +79,10 @@ def run(shell: Shell, program: str, arguments: list[str], stdin: str) -> None:
         shell.undetermined(program, "Write its subcommand out.")
     elif command := _COMMANDS.get(tool):
         flags = read_flags(arguments, f"-R --repo {command.text} {command.files} {command.other_values}")
-        if not flags.has("-h --help --dry-run --delete-last") and flags.operands[2:3] != ["list"]:
+        if not flags.has("-h --help --dry-run --delete-last") and {*flags.operands[2:3]}.isdisjoint(_POST_NOTHING):
             shell.post(tool, _SURFACES.get(group, "ticket"), _texts(shell, program, command, flags, stdin), ADVICE)
+    elif tool in ("gh gist create", "gh gist edit"):
+        _gist(shell, tool, arguments, stdin)
     elif tool in ("gh pr checkout", "glab mr checkout"):
         shell.change(".")
         shell.forget_files()
@@ -96,6 +98,8 @@ def _texts(shell: Shell, program: str, command: _Command, flags: Flags, stdin: s
     from_editor = flags.has("-e --editor --recover") if program == "gh" else "-" in texts
     from_commits = flags.has("-f --fill --fill-first --fill-verbose -w --web")
     missing = not texts and command.needs_text and not from_commits
+    if missing and command is _NOTE:
+        return [stdin]
     return [*texts, UNKNOWN] if from_editor or missing or flags.has_unknown_name else texts
 
 
@@ -110,42 +114,18 @@ def _api(shell: Shell, program: str, flags: Flags, stdin: str) -> None:
             from_file = flag in ("-F", "--field") and value.startswith("@")
             fields.append((name, shell.read(value[1:], stdin) if from_file else value))
     for name in flags.values("--input"):
-        try:
-            fields += _strings_in(json.loads(shell.read(name, stdin)), "")
-        except (ValueError, RecursionError):
-            fields.append(("body", UNKNOWN))
-    if endpoint.strip("/") == "graphql":
-        texts = _in_mutation(fields)
-    else:
-        texts = [value for name, value in fields if _is_prose(name) or (name == "name" and " " in value)]
-        texts += [UNKNOWN for name, _ in fields if UNKNOWN in name]
-    surface = "pull_request" if re.search(r"pulls|merge_requests", endpoint) else "ticket"
-    shell.post(f"{program} api", surface, texts, ADVICE)
+        fields += fields_in_json(shell.read(name, stdin))
+    shell.post(f"{program} api", surface_of(endpoint), prose_in(endpoint, fields), ADVICE)
 
 
-def _in_mutation(fields: list[tuple[str, str]]) -> list[str]:
-    query = "".join(value for name, value in fields if name == "query")
-    if query.startswith(UNKNOWN):
-        return [UNKNOWN]
-    if not re.search(r"\bmutation\b", query):
-        return []
-    literals = [(name, block or unescape_c(line)) for name, block, line in _LITERAL.findall(query)]
-    # A variable may have any name.
-    named = [(name, value) for name, value in fields + literals if name != "query" and not name.lower().endswith("id")]
-    return [value for name, value in named if _is_prose(name) or " " in value or UNKNOWN in value]
-
-
-def _is_prose(name: str) -> bool:
-    """`comments[][body]` is a body."""
-    return not _PROSE_FIELDS.isdisjoint(re.findall(r"\w+", name)[-1:])
-
-
-def _strings_in(value: object, name: str) -> Iterator[tuple[str, str]]:
-    if isinstance(value, dict):
-        for key, inner in value.items():
-            yield from _strings_in(inner, key)
-    elif isinstance(value, list):
-        for inner in value:
-            yield from _strings_in(inner, name)
-    elif isinstance(value, str):
-        yield name, value
+def _gist(shell: Shell, tool: str, arguments: list[str], stdin: str) -> None:
+    """Its description, and those of its files that are documents."""
+    flags = read_flags(arguments, "-d --desc -f --filename -a --add -r --remove")
+    given = flags.operands[2:] or ["-"] if tool.endswith("create") else flags.operands[3:] + flags.values("-a --add")
+    piped = "".join(flags.values("-f --filename")) or "gistfile.txt"
+    documents = [name for name in given if _DOCUMENT.search(piped if name == "-" else name)]
+    texts = [shell.read(name, stdin) for name in documents]
+    # What another program pipes in is that program's output, such as a log.
+    texts = [text for name, text in zip(documents, texts, strict=True) if name != "-" or text != UNKNOWN]
+    if not flags.has("-h --help"):
+        shell.post(tool, "ticket", flags.values("-d --desc") + texts, ADVICE)

@@ -1,8 +1,10 @@
 """`git`: the messages of commits, tags and notes, and the commands that change the working tree."""
 
+import re
 import shlex
 import subprocess
 from collections.abc import Callable
+from itertools import dropwhile
 from pathlib import Path
 
 from writegate_tools.work.shell.effects import UNKNOWN, Commit, Shell
@@ -12,6 +14,7 @@ from writegate_tools.work.shell.forges import ADVICE
 
 _GLOBAL_VALUES = ("-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env")
 _MESSAGE = "-m --message -F --file"
+_PUSH_OPTION = "-o --push-option"
 _WITH_MESSAGES = {
     "commit": "-C -c -t --reuse-message --reedit-message --author --date --fixup --squash "
     "--template --trailer --cleanup",
@@ -39,10 +42,25 @@ def run(shell: Shell, arguments: list[str], stdin: str, run_script: Callable[[st
         shell.folder = shell.path(folder)
     if UNKNOWN in name:
         shell.undetermined("git", "Write its subcommand out.")
+    elif name == "submodule" and "foreach" in rest:
+        _in_each_submodule(shell, rest[rest.index("foreach") + 1 :], stdin, run_script)
     elif not _known(shell, name, rest, stdin) and (alias := _alias(shell, name, options)):
         command = alias[1:] if alias.startswith("!") else f"git {alias}"
         run_script(f"{command} {shlex.join(rest)}", stdin)
+    elif name == "rebase":
+        for script in read_flags(rest, "-x --exec").values("-x --exec"):
+            run_script(script, stdin)
     shell.folder = outer
+
+
+def _in_each_submodule(shell: Shell, words: list[str], stdin: str, run_script: Callable[[str, str], str]) -> None:
+    command, folder = list(dropwhile(lambda word: word.startswith("-"), words)), shell.folder
+    shell.folder = folder / UNKNOWN
+    commits = len(shell.effects.commits)
+    run_script(command[0] if len(command) == 1 else shlex.join(command), stdin)
+    # Their diffs are in other repositories.
+    del shell.effects.commits[commits:]
+    shell.folder = folder
 
 
 def _known(shell: Shell, name: str, arguments: list[str], stdin: str) -> bool:
@@ -52,7 +70,11 @@ def _known(shell: Shell, name: str, arguments: list[str], stdin: str) -> bool:
         return True
     if name in _WITH_MESSAGES:
         shell.post(f"git {name}", "commit", [_message(shell, name, flags, stdin)], ADVICE + _KEEPING.get(name, ""))
-    if name == "commit":
+    if name == "push":
+        options = [option.partition("=") for option in read_flags(arguments, _PUSH_OPTION).values(_PUSH_OPTION)]
+        texts = [text.replace("\\n", "\n") for key, _, text in options if key.endswith(("title", "description"))]
+        shell.post("git push", "pull_request", texts, ADVICE)
+    elif name == "commit":
         added = (*shell.staged, *map(shell.path, flags.operands))
         shell.effects.commits.append(Commit(shell.folder, added, flags.has("-a --all"), dict(shell.files)))
     elif name in ("add", "stage"):
@@ -76,14 +98,15 @@ def _message(shell: Shell, name: str, flags: Flags, stdin: str) -> str:
     ]
     if flags.has("-e --edit") or flags.has_unknown_name:
         return UNKNOWN
+    trailers = "\n".join(re.sub(r"^([\w-]+)=", r"\1: ", trailer) for trailer in flags.values("--trailer"))
     if paragraphs:
-        return "\n\n".join(paragraphs + flags.values("--trailer"))
+        return "\n\n".join([*paragraphs, trailers] if trailers else paragraphs)
     opens_an_editor = {
         "commit": not flags.has("--no-edit -C --reuse-message --fixup"),
         "tag": flags.has("-a --annotate -s --sign -u --local-user"),
         "notes": flags.operands[:1] in (["add"], ["append"], ["edit"]) and not flags.has("-C"),
     }
-    return stdin if name == "commit-tree" else UNKNOWN if opens_an_editor.get(name) else ""
+    return stdin if name == "commit-tree" else UNKNOWN if opens_an_editor.get(name) else trailers
 
 
 def _changes_the_tree(name: str, flags: Flags) -> bool:

@@ -6,7 +6,16 @@ from collections.abc import Callable, Container
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from writegate_tools.work.shell import file_tools, forges, git, own_commands, printing
+from writegate_tools.work.shell import (
+    file_tools,
+    forges,
+    git,
+    inline_scripts,
+    own_commands,
+    printing,
+    single_values,
+    writers,
+)
 from writegate_tools.work.shell.effects import UNDETERMINED, UNKNOWN, Shell, program_name, read_file
 from writegate_tools.work.shell.flags import read_flags
 from writegate_tools.work.shell.powershell import as_bash
@@ -23,7 +32,7 @@ _CHANGE_NOTHING = _names("""
 """)
 _SHELLS = _names("sh bash zsh dash ksh ash fish source .")
 _WINDOWS_SHELLS = _names("pwsh powershell cmd")
-_WRITERS = _names("gh glab git writegate") | _SHELLS - {".", "source"} | _WINDOWS_SHELLS
+_WRITERS = _names("gh glab git writegate") | _SHELLS - {".", "source"} | _WINDOWS_SHELLS | writers.PROGRAMS
 _WRAPPERS = _names("""
     env command builtin exec sudo doas time timeout gtimeout nice nohup setsid stdbuf caffeinate noglob xargs parallel
     find fd
@@ -35,7 +44,8 @@ _STARTS_PROGRAMS = re.compile(r"subprocess|system\b|popen|spawn|exec|Open3|do sh
 _WRITES_FILES = re.compile(r"""write_(?:text|bytes)\(|writeFile|appendFile|open\([^)]*,\s*(?:mode=)?['"][wa>]""")
 _A_WRITE = re.compile(
     r"\b(?:(?:gh|glab)\b[^\n|;]{0,200}?\b(?:comment|note|create|new|edit|update|review|close|reopen|merge|api)"
-    r"|git\b[^\n|;]{0,200}?\b(?:commit|tag|notes))\b"
+    r"|git\b[^\n|;]{0,200}?\b(?:commit|tag|notes)|jj (?:describe|commit)|gt (?:create|modify)"
+    r"|jira issue (?:comment|create|edit)|az (?:repos pr|boards work-item) (?:create|update))\b"
 )
 
 
@@ -74,13 +84,14 @@ class Runner:
             return stdin if name == "tee" else ""
         else:
             output = self._other(name, words, stdin)
-            return output if output is not None else UNKNOWN
+            return output if output is not None else single_values.placeholder(name, arguments) or UNKNOWN
         return ""
 
     def _printed(self, name: str, arguments: list[str], stdin: str) -> str:
         if name in ("cat", "get-content") and arguments:
             self._gives_output()
-        return printing.PROGRAMS[name](self.shell, arguments, stdin)
+        printed = printing.PROGRAMS[name](self.shell, arguments, stdin)
+        return (printed == UNKNOWN and single_values.placeholder(name, arguments)) or printed
 
     def _other(self, name: str, words: list[str], stdin: str) -> str | None:
         shell, arguments = self.shell, words[1:]
@@ -111,6 +122,8 @@ class Runner:
             return None
         if UNKNOWN in name and _A_WRITE.search(" ".join(["gh", *arguments[:2], "\ngit", *arguments[:1]])):
             shell.undetermined(" ".join(["…", *arguments[:2]]), "Name the program itself, not through a variable.")
+        if name in writers.PROGRAMS:
+            writers.run(shell, name, arguments, stdin)
         if name in _TAKE_A_SCRIPT:
             for script in arguments:
                 if " " in script and not re.match(r"\w+=", script):
@@ -138,6 +151,8 @@ class Runner:
                 runs = runs or inner in file_tools.PROGRAMS or inner in printing.PROGRAMS or inner in _CHANGE_NOTHING
             elif name in _WRAPPERS:
                 runs = position > 0 and arguments[position - 1] in ("-exec", "-execdir", "-ok", "-x", "--exec")
+            # `yarn npm …` and `jira … make` run no second program.
+            runs = runs and not (name in writers.PROGRAMS and inner in writers.PROGRAMS)
             if runs and "=" not in word and " " not in inner and (arguments[position + 1 :] or name in _WRAPPERS):
                 return position
         return None
@@ -220,6 +235,8 @@ class Runner:
             self.shell.undetermined(name, "Run `gh`, `glab` or `git` directly, not from another language.")
         if _WRITES_FILES.search(code):
             self.shell.change(".", code)
+            for path in inline_scripts.files_written(code):
+                self.shell.change(path)
 
     def _is_own(self, word: str) -> bool:
         return self.shell.path(word) in self.shell.files or self.shell.path(word) in self.own_files
