@@ -1,0 +1,131 @@
+"""A saved conversation, and what the three formats' readers share."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+Record = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Step:
+    at: datetime
+    path: Path
+    line: int
+    payload: Record
+    files: dict[str, str] = field(default_factory=dict)
+    """The whole text that these files had at this step, where the transcript shows it."""
+
+    @property
+    def call(self) -> str:
+        return str(self.payload.get("tool_use_id", ""))
+
+    @property
+    def answer(self) -> str:
+        return str(self.payload.get("last_assistant_message", ""))
+
+
+@dataclass
+class Conversation:
+    host: str
+    path: Path
+    id: str = ""
+    parent: str = ""
+    """For a sub-agent's transcript, the id of the conversation that started it."""
+    folder: str = ""
+    steps: list[Step] = field(default_factory=list)
+    unreadable_lines: list[int] = field(default_factory=list)
+    gaps: list[str] = field(default_factory=list)
+    """What the agent saw and the transcript lacks."""
+
+
+class Reader:
+    """Takes a transcript's records in order. A record of a kind that it does not know adds no step."""
+
+    host: str
+
+    def __init__(self, path: Path) -> None:
+        self.conversation = Conversation(self.host, path)
+        self.at, self.line, self.folder = datetime.fromtimestamp(0, UTC), 0, ""
+        self.calls: dict[str, Step] = {}
+        self._running: dict[str, tuple[str, str]] = {}
+        self._unreported: set[str] = set()
+        self._said: dict[str, Step] = {}
+
+    def read(self, record: Record) -> None:
+        raise NotImplementedError
+
+    def finish(self) -> None:
+        for agent in sorted(self._said, reverse=True):
+            self.end_turn(agent)
+
+    def enter(self, folder: object) -> None:
+        self.folder = str(folder or self.folder)
+        self.conversation.folder = self.conversation.folder or self.folder
+
+    def _step(self, event: str, **fields: Any) -> Step:
+        payload = {"hook_event_name": event, "cwd": self.folder or "/", **fields}
+        return Step(self.at, self.conversation.path, self.line, payload)
+
+    def prompt(self, text: str) -> None:
+        self.conversation.steps.append(self._step("UserPromptSubmit", prompt=text))
+
+    def call(self, call: str, tool: str, arguments: object, folder: object = None) -> None:
+        fields = {"tool_use_id": call, "tool_name": tool, "tool_input": arguments}
+        self.calls[call] = self._step("PreToolUse", **fields, **({"cwd": str(folder)} if folder else {}))
+        self.conversation.steps.append(self.calls[call])
+
+    def result(self, call: str, response: object, files: dict[str, str] | None = None) -> None:
+        self._after(call, {"hook_event_name": "PostToolUse", "tool_response": response}, files or {})
+
+    def failure(self, call: str, error: str) -> None:
+        self._after(call, {"hook_event_name": "PostToolUseFailure", "error": error}, {})
+
+    def _after(self, call: str, fields: Record, files: dict[str, str]) -> None:
+        # A transcript may begin between a call and its result.
+        if before := self.calls.get(call):
+            self.conversation.steps.append(Step(self.at, before.path, self.line, before.payload | fields, files))
+
+    def printed(self, call: str, shell: str, text: str, status: int | None) -> None:
+        """A slow command's output comes in pieces, through later calls that name its shell. It is one result."""
+        call, earlier = self._running.pop(shell, (call, ""))
+        self._unreported.discard(shell)
+        if status is None:
+            self._running[shell] = (call, earlier + text)
+            self._unreported.add(shell)
+        else:
+            self.result(call, {"stdout": earlier + text, "exit_code": status})
+
+    def is_running(self, shell: str) -> bool:
+        return shell in self._running
+
+    def report_unfinished(self, shell: str) -> None:
+        if shell in self._unreported:
+            self._unreported.remove(shell)
+            call, text = self._running[shell]
+            self.result(call, {"stdout": text, "interrupted": True})
+
+    def say(self, text: str, agent: str = "") -> None:
+        """The final message, unless the agent goes on working."""
+        event = {"event": "SubagentStop", "agent_id": agent} if agent else {"event": "Stop"}
+        self._said[agent] = self._step(**event, last_assistant_message=text)
+
+    def said(self, agent: str = "") -> str:
+        return self._said[agent].answer if agent in self._said else ""
+
+    def unsay(self, agent: str = "") -> None:
+        self._said.pop(agent, None)
+
+    def end_turn(self, agent: str = "") -> None:
+        if (step := self._said.pop(agent, None)) and step.answer.strip():
+            for shell in sorted(self._unreported):
+                self.report_unfinished(shell)
+            self.conversation.steps.append(step)
+
+
+def text_in(content: Any) -> str:
+    """Of a string, or of a list of blocks."""
+    if isinstance(content, list):
+        return "\n".join(block["text"] for block in content if isinstance(block.get("text"), str))
+    return str(content or "")
