@@ -49,8 +49,6 @@ class Reader:
         self.conversation = Conversation(self.host, path)
         self.at, self.line, self.folder = datetime.fromtimestamp(0, UTC), 0, ""
         self.calls: dict[str, Step] = {}
-        self._running: dict[str, tuple[str, str]] = {}
-        self._unreported: set[str] = set()
         self._said: dict[str, Step] = {}
 
     def read(self, record: Record) -> None:
@@ -71,9 +69,9 @@ class Reader:
     def prompt(self, text: str) -> None:
         self.conversation.steps.append(self._step("UserPromptSubmit", prompt=text))
 
-    def call(self, call: str, tool: str, arguments: object, folder: object = None) -> None:
+    def call(self, call: str, tool: str, arguments: object) -> None:
         fields = {"tool_use_id": call, "tool_name": tool, "tool_input": arguments}
-        self.calls[call] = self._step("PreToolUse", **fields, **({"cwd": str(folder)} if folder else {}))
+        self.calls[call] = self._step("PreToolUse", **fields)
         self.conversation.steps.append(self.calls[call])
 
     def result(self, call: str, response: object, files: dict[str, str] | None = None) -> None:
@@ -86,25 +84,6 @@ class Reader:
         # A transcript may begin between a call and its result.
         if before := self.calls.get(call):
             self.conversation.steps.append(Step(self.at, before.path, self.line, before.payload | fields, files))
-
-    def printed(self, call: str, shell: str, text: str, status: int | None) -> None:
-        """A slow command's output comes in pieces, through later calls that name its shell. It is one result."""
-        call, earlier = self._running.pop(shell, (call, ""))
-        self._unreported.discard(shell)
-        if status is None:
-            self._running[shell] = (call, earlier + text)
-            self._unreported.add(shell)
-        else:
-            self.result(call, {"stdout": earlier + text, "exit_code": status})
-
-    def is_running(self, shell: str) -> bool:
-        return shell in self._running
-
-    def report_unfinished(self, shell: str) -> None:
-        if shell in self._unreported:
-            self._unreported.remove(shell)
-            call, text = self._running[shell]
-            self.result(call, {"stdout": text, "interrupted": True})
 
     def say(self, text: str, agent: str = "") -> None:
         """The final message, unless the agent goes on working."""
@@ -119,8 +98,6 @@ class Reader:
 
     def end_turn(self, agent: str = "") -> None:
         if (step := self._said.pop(agent, None)) and step.answer.strip():
-            for shell in sorted(self._unreported):
-                self.report_unfinished(shell)
             self.conversation.steps.append(step)
 
 

@@ -1,0 +1,1 @@
+"""`writegate scan`: saved conversations, replayed through the hooks' own capture and checks."""
