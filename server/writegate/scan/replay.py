@@ -18,8 +18,8 @@ from writegate_tools.ledger.writes import writes_after
 from writegate_tools.runtime import Runtime
 from writegate_tools.work.disk import replaying
 
-Progress = Callable[[int, int], None]
-"""Takes the number of steps that are done, and of the writes found in them."""
+Progress = Callable[[int], None]
+"""Takes the number of steps that are done, from 0."""
 
 _OUTCOMES: dict[bool | None, Outcome] = {False: "done", True: "failed", None: "unknown"}
 _SURFACES = {"commit": r"\bgit\b.*\b(?:commit|tag)\b", "pull_request": r"\b(?:pr|mr|pull.request)\b"}
@@ -51,6 +51,7 @@ class Replay:
 
     async def run(self, progress: Progress) -> list[ScannedWrite]:
         writes: list[ScannedWrite] = []
+        progress(0)
         with replaying(self._files):
             for done, step in enumerate(self._conversation.steps, 1):
                 try:
@@ -63,7 +64,7 @@ class Replay:
                 if step.payload["hook_event_name"] == "PreToolUse" or step.answer:
                     self._awaiting[step.call] = self._new_writes(step)
                     writes += self._awaiting[step.call]
-                progress(done, len(writes))
+                progress(done)
         return writes
 
     async def _play(self, step: Step) -> None:

@@ -26,6 +26,8 @@ class ClaudeCodeReader(Reader):
         agent = str(record.get("agentId") or "sub-agent") if record.get("isSidechain") else ""
         if not conversation.id and (session := record.get("sessionId")) and "message" in record:
             conversation.id, conversation.parent = (f"{session}-{agent}", session) if agent else (session, "")
+        if record.get("isCompactSummary") and not conversation.steps:
+            conversation.gaps.append("it begins with a summary of earlier work")
         match record:
             case {"type": "user" | "assistant"}:
                 self._message(record, agent)
@@ -34,8 +36,6 @@ class ClaudeCodeReader(Reader):
                 self._message(inner, agent)
             case {"type": "system", "subtype": "stop_hook_summary" | "turn_duration"}:
                 self.end_turn()
-            case {"type": "system", "subtype": "compact_boundary"} if not conversation.steps:
-                conversation.gaps.append("it begins with a summary of earlier work")
             case {"type": "queue-operation", "operation": "enqueue"}:
                 self._queued.append(text_in(record.get("content")))
             case {"type": "queue-operation", "operation": operation} if self._queued:
@@ -80,6 +80,8 @@ class ClaudeCodeReader(Reader):
             case {"status": "completed", "content": list(report)} if agent := self._agent_of_call.get(call):
                 self.say(text_in(report), agent)
                 self.end_turn(agent)
+            case {"status": "completed", "agentId": str(agent), "totalToolUseCount": calls} if calls:
+                self.conversation.sub_agents.add(f"{self.conversation.id}-{agent}")
             case {"filePath": str(path), "originalFile": str(original)}:
                 before.files[path] = original
             case {"file": {"filePath": str(path), "content": str(content), "numLines": shown, "totalLines": total}}:

@@ -36,6 +36,8 @@ class Conversation:
     folder: str = ""
     steps: list[Step] = field(default_factory=list)
     unreadable_lines: list[int] = field(default_factory=list)
+    sub_agents: set[str] = field(default_factory=set)
+    """The ids of those whose calls are in transcripts of their own."""
     gaps: list[str] = field(default_factory=list)
     """What the agent saw and the transcript lacks."""
 

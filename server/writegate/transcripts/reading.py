@@ -74,6 +74,8 @@ def with_sub_agents(conversations: Sequence[Conversation]) -> list[Conversation]
     by_id = {conversation.id: conversation for conversation in conversations}
     alone = []
     for conversation in conversations:
+        if conversation.sub_agents - by_id.keys():
+            conversation.gaps.append("the transcript of a sub-agent is missing")
         top, passed = conversation, {conversation.id}
         while top.parent in by_id and top.parent not in passed:
             passed.add(top.parent)
