@@ -12,6 +12,7 @@ from writegate_tools.errors import WritegateError
 
 # Each command's module, and its line in `--help`. A module is loaded only when its command is called.
 _COMMANDS = {
+    "scan": ("scan", "Find what agents claimed without having seen it, in saved conversations."),
     "serve": ("serve", "Speak MCP, alone or as a gateway to other servers."),
     "check": ("check", "Check a draft against its sources."),
     "install": ("install", "Add Writegate to a host."),

@@ -10,6 +10,7 @@ from writegate.hooks import client
 from writegate_tools import limits
 
 observe_option = option("--observe", is_flag=True, help="Record each decision, and stop no write.")
+answers_option = option("--answers", is_flag=True, help="Also check the final message of an agent or a sub-agent.")
 idle_option = option(
     "--idle",
     type=click.FloatRange(0, min_open=True),
@@ -22,6 +23,7 @@ idle_option = option(
 @click.command()
 @click.argument("host", type=click.Choice(client.HOSTS))
 @observe_option
+@answers_option
 @idle_option
 @with_settings
 def hook(_settings: object, host: str, **_own: object) -> None:

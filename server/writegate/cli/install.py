@@ -22,9 +22,10 @@ _dry_run_option = option("--dry-run", is_flag=True, help="Show the change, and w
 @_host_argument
 @option("--wrap", is_flag=True, help="Move the host's other servers behind the gateway.")
 @option("--observe", is_flag=True, help="Record each decision, and stop no write.")
+@option("--answers", is_flag=True, help="Also check the final message of an agent or a sub-agent.")
 @_dry_run_option
 @with_settings
-def install(settings: Settings, host: str, wrap: bool, observe: bool, dry_run: bool) -> None:
+def install(settings: Settings, host: str, wrap: bool, observe: bool, answers: bool, dry_run: bool) -> None:
     """Add Writegate to a host, or with `git` to this repository.
 
     It adds the server, and hooks where the host has them, with the options given here. Everything else in the
@@ -36,10 +37,14 @@ def install(settings: Settings, host: str, wrap: bool, observe: bool, dry_run: b
 
     if host == "git" and wrap:
         raise click.UsageError("git has no servers to wrap.")
+    if answers and (host == "git" or not host_named(host).hooks_file):
+        raise click.UsageError(f"{host} has no hook for a final message, so --answers would check nothing.")
     options = options_for(settings)
     _require_usable(settings)
     plan = (
-        git_installation(options, observe) if host == "git" else installation(host_named(host), options, wrap, observe)
+        git_installation(options, observe)
+        if host == "git"
+        else installation(host_named(host), options, wrap, observe, answers)
     )
     if observe:
         plan.notes.append("Writegate will only observe, and stop nothing, until you run this again without --observe.")

@@ -138,7 +138,8 @@ async def _scan(
         def progress(conversation: Conversation, done: int) -> None:
             nonlocal started
             if done:
-                return bar.advance(steps)
+                bar.advance(steps)
+                return
             started += 1
             label = visible(f"Checking {started} of {len(conversations)}: {conversation.path.name}")
             bar.update(steps, description=label)

@@ -27,6 +27,11 @@ class _Unavailable:
         raise ReviewerError(self.cause)
 
 
+def switch_off_reviewers(runtime: Runtime) -> None:
+    """For a trial run, which sends nothing anywhere."""
+    runtime.reviewers = {name: _Unavailable(name, "", "switched off") for name in runtime.reviewers}
+
+
 async def load_reviewer(runtime: Runtime, surface: str) -> str | None:
     """Returns the cause of a failure. The gate still runs after one, and what it leaves open is `unverified`."""
     reviewer = runtime.reviewer_for(surface)

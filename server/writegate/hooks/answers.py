@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from writegate.hooks.events import Event
+from writegate.hooks.stops import render_stop
 
 _LONGEST_MESSAGE = 9_000
 """Claude Code moves anything over 10,000 characters to a file."""
@@ -30,6 +31,8 @@ def render(event: Event, answer: Answer) -> bytes:
     message = answer.message
     if len(message) > _LONGEST_MESSAGE:
         message = f"{message[: _LONGEST_MESSAGE - 1_000]}\n…\n{message[-1_000:]}"
+    if event.stop:
+        return render_stop(event.host, event.name, message if answer.decision == "deny" else "", answer.warning)
     form = {"cursor": _for_cursor, "copilot": _for_copilot, "vscode": _for_vscode}.get(event.host, _nested)
     return json.dumps(_filled(form(event, answer, message))).encode() + b"\n"
 

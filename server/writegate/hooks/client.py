@@ -13,6 +13,7 @@ ANSWER_SECONDS = 48.0
 GREETING_SECONDS = 10.0
 ANSWERED, FAILED = b"+", b"-"
 _WITH_VALUES = ("--db", "--policy", "--reviewer", "--model-dir", "--thresholds", "--deadline", "--config-dir", "--idle")
+_FLAGS = ("--observe", "--answers")
 _MOST_STARTS = 3
 
 
@@ -23,7 +24,7 @@ def plain_options(words: list[str]) -> dict[str, str] | None:
     options, rest = {}, iter(words[1:])
     for word in rest:
         flag, joined, value = word.partition("=")
-        value = "1" if word == "--observe" else (value if joined else next(rest, "")) if flag in _WITH_VALUES else ""
+        value = "1" if word in _FLAGS else (value if joined else next(rest, "")) if flag in _WITH_VALUES else ""
         if not value:
             return None
         options["WRITEGATE_" + flag[2:].upper().replace("-", "_")] = value
@@ -48,8 +49,8 @@ def run(host: str, options: dict[str, str]) -> int:
             reply = ANSWERED + answer_alone(host, payload, reason, observing)
         except Exception as error:
             print(f"Writegate could not check this call, which is not a pass: {error}", file=sys.stderr)
-            # This is the one status that stops a call on every host.
-            return 1 if observing else 2
+            # This is the one status that stops a call on every host. At a stop it would keep the agent going.
+            return 1 if observing or b'"stop_hook_active"' in payload else 2
     sys.stdout.buffer.write(reply[1:])
     return 0
 

@@ -14,6 +14,7 @@ from writegate.hooks.protected import Protected
 from writegate_tools.guard import Capture, Clearance, Guard, Prose, ToolCall
 from writegate_tools.guard.arguments import untagged
 from writegate_tools.ledger.watches import ANY_FILE
+from writegate_tools.work.disk import is_folder
 from writegate_tools.work.shell import UNKNOWN, Commit, Edit, Effects, effects_of
 
 _BACKGROUND = ("run_in_background", "is_background", "isBackground")
@@ -42,7 +43,7 @@ class Commands:
             command = untagged(command)
         if prose or effects.commits:
             # What the same command edits first has been edited by the time of the write.
-            await self._note(event.task, [edit for edit in effects.edits if not edit.path.is_dir()])
+            await self._note(event.task, [edit for edit in effects.edits if not is_folder(edit.path)])
         for commit in effects.commits:
             prose["git commit"] += await self._documents_in(commit, event.task)
         return [await guard.check_prose(tool, pieces, event.task) for tool, pieces in prose.items() if pieces], command
@@ -96,7 +97,7 @@ class Commands:
     async def _note(self, task: str, edits: list[Edit]) -> None:
         self.note_written(task, [edit.path for edit in edits])
         for edit in edits:
-            anywhere = edit.path.is_dir() or (UNKNOWN in edit.path.name and edit.written)
+            anywhere = is_folder(edit.path) or (UNKNOWN in edit.path.name and edit.written)
             path = ANY_FILE if anywhere else str(edit.path).replace(UNKNOWN, "unknown.txt")
             await self._guard.note_edit(task, path, edit.written)
 

@@ -6,6 +6,7 @@ import sys
 from typing import Any
 
 from writegate.hooks.client import HOSTS as HOSTS
+from writegate.hooks.stops import with_stop_hooks
 from writegate_tools.errors import InvalidInput
 
 HOST_TIMEOUT_SECONDS = 60
@@ -23,7 +24,8 @@ def hook_settings(host: str, command: list[str]) -> dict[str, Any]:
     if host not in HOSTS:
         raise InvalidInput(f"`{host[:80]}` has no hooks; the hosts with hooks are {', '.join(HOSTS)}")
     forms = {"claude-code": _claude_code, "codex": _codex, "copilot": _copilot, "cursor": _cursor, "vscode": _vscode}
-    return forms[host](command)
+    settings = forms[host](command)
+    return with_stop_hooks(host, settings) if "--answers" in command else settings
 
 
 def _claude_code(command: list[str]) -> dict[str, Any]:

@@ -29,8 +29,8 @@ class _Asked:
 
 
 class DaemonRuntime:
-    def __init__(self, observe: bool) -> None:
-        self._observe = observe
+    def __init__(self, observe: bool, answers: bool) -> None:
+        self._observe, self._answers = observe, answers
         self._lock, self._loop = threading.Lock(), asyncio.new_event_loop()
         self._responder: Responder | None = None
         self._stamps: list[object] = []
@@ -64,7 +64,7 @@ class DaemonRuntime:
             runtime = Runtime(chosen)
             for reviewer in runtime.reviewers.values():
                 reviewer.start()
-            responder = self._responder = Responder(Guard(runtime, self._observe))
+            responder = self._responder = Responder(Guard(runtime, self._observe), self._answers)
             self._stamps = _stamps(responder)
         return responder
 
@@ -79,4 +79,5 @@ def _stamps(responder: Responder) -> list[object]:
 def open_runtime() -> tuple[DaemonRuntime, float]:
     """The runtime, and for how many seconds it may be idle."""
     idle = settings.variable("idle", settings.seconds) or limits.IDLE_HOOK_SECONDS
-    return DaemonRuntime(bool(settings.variable("observe", TypeAdapter(bool).validate_python))), idle
+    flags = (bool(settings.variable(name, TypeAdapter(bool).validate_python)) for name in ("observe", "answers"))
+    return DaemonRuntime(*flags), idle

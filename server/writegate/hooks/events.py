@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any, Literal
 
 from writegate.hooks.outputs import Output, decoded, failure_in, output_in
+from writegate.hooks.stops import STOP_EVENTS, Stop, stop_in
 from writegate.hooks.tool_names import SHELL_READERS, SHELLS, known_call, server_and_tool
 from writegate_tools.errors import InvalidInput
 
-Moment = Literal["start", "prompt", "before", "after", "other"]
+Moment = Literal["start", "prompt", "before", "after", "stop", "other"]
 OWN_TOOLS = ("register_source", "cite", "verify_write")
 _MOMENTS: dict[str, Moment] = {
     **dict.fromkeys(("sessionstart", "subagentstart"), "start"),
@@ -18,6 +19,7 @@ _MOMENTS: dict[str, Moment] = {
     **dict.fromkeys(("pretooluse", "beforeshellexecution", "beforemcpexecution"), "before"),
     **dict.fromkeys(("posttooluse", "posttoolusefailure", "beforereadfile"), "after"),
     **dict.fromkeys(("aftershellexecution", "aftermcpexecution", "afterfileedit"), "after"),
+    **dict.fromkeys(STOP_EVENTS, "stop"),
 }
 _RESULTS = ("tool_response", "tool_output", "tool_result", "result_json", "output", "content")
 # These events of Cursor's have the tool's arguments at the top, and no name for it.
@@ -45,6 +47,7 @@ class Event:
     """Empty for a host's own tool, and `mcp` where the host does not say which server it is."""
     arguments: dict[str, Any] = field(default_factory=dict)
     output: Output | None = None
+    stop: Stop | None = None
     batched: tuple["Event", ...] = ()
     """Further calls that the same answer decides."""
 
@@ -86,6 +89,8 @@ def read_event(host: str, payload: bytes) -> Event:
     task = re.sub(r"[^ -~]", "_", str(fields.get("conversation_id") or fields.get("session_id") or ""))
     moment = _MOMENTS.get(name.lower(), "other")
     event = Event(host, name, moment, task[-_LONGEST_TASK:], _folder(fields), str(fields.get("prompt", "")))
+    if moment == "stop":
+        return replace(event, stop=stop_in(name, fields))
     return _with_calls(event, fields) if moment in ("before", "after") else event
 
 

@@ -25,6 +25,10 @@ class _EveryFile:
 def answer_alone(host: str, payload: bytes, reason: str, observing: bool) -> bytes:
     event = read_event(host, payload)
     repair = "If it happens again, tell the user to run `writegate doctor`."
+    if event.stop:
+        return render(
+            event, Answer(warning=f"Writegate could not check the last message, which is not a pass: {reason}.")
+        )
     if event.moment != "before":
         lost = "" if event.moment == "start" else " This was not captured, so it supports no claim."
         warning = f"Writegate is not working: {reason}."

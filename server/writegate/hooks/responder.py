@@ -11,6 +11,7 @@ from anyio.to_thread import run_sync
 from writegate.hooks.answers import Answer, can_ask
 from writegate.hooks.commands import Commands
 from writegate.hooks.events import Event
+from writegate.hooks.final_answer import FinalAnswers
 from writegate.hooks.handover import announce
 from writegate.hooks.protected import Protected
 from writegate_tools.guard import OBSERVING, Capture, Clearance, Guard, ToolCall
@@ -29,12 +30,15 @@ _TAGS_STAY = "its tags cannot be taken out in this hook. Send the text without [
 
 
 class Responder:
-    def __init__(self, guard: Guard) -> None:
+    def __init__(self, guard: Guard, answers: bool = False) -> None:
+        self._final_answers = FinalAnswers(guard) if answers else None
         self.guard, self.protected = guard, Protected(guard.runtime)
         self._commands = Commands(guard, self.protected)
         self._awaited: set[tuple[str, str]] = set()
 
     async def respond(self, event: Event) -> Answer:
+        if self._final_answers and (final := await self._final_answers.respond(event)):
+            return final
         match event.moment:
             case "start":
                 await self.guard.enter(event.task)

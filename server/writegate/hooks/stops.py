@@ -1,10 +1,12 @@
 """The hosts' stop hooks: what they send, and what they take for an answer."""
 
 import json
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
-EVENTS = ("stop", "agentstop", "subagentstop", "afteragentresponse")
+STOP_EVENTS = ("stop", "agentstop", "subagentstop", "afteragentresponse")
+_HOOKS = {"copilot": ("agentStop", "subagentStop"), "cursor": ("afterAgentResponse", "stop", "subagentStop")}
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,17 @@ def stop_in(name: str, fields: dict[str, Any]) -> Stop:
         continued=bool(fields.get("stop_hook_active") or fields.get("loop_count")),
         is_final=fields.get("status", "completed") == "completed" and fields.get("agent_type") != "",
     )
+
+
+def with_stop_hooks(host: str, settings: dict[str, Any]) -> dict[str, Any]:
+    """Like the hook at the start, these never fail closed, which would keep the agent from stopping."""
+    hooks = deepcopy(settings["hooks"])
+    at_start = hooks.get("SessionStart") or hooks["sessionStart"]
+    hooks |= {event: deepcopy(at_start) for event in _HOOKS.get(host, ("Stop", "SubagentStop"))}
+    if host == "claude-code":
+        # In auto mode a sub-agent hands its report over through a tool.
+        hooks["PreToolUse"][0]["matcher"] += "|SubagentHandback"
+    return settings | {"hooks": hooks}
 
 
 def render_stop(host: str, name: str, feedback: str, warning: str) -> bytes:

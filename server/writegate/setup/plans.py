@@ -32,7 +32,7 @@ def has_plugin(settings: SettingsFile) -> bool:
     return any(name.startswith(f"{NAME}@") and on for name, on in settings.section("enabledPlugins").items())
 
 
-def installation(host: Host, options: list[str], wrap: bool, observe: bool) -> Plan:
+def installation(host: Host, options: list[str], wrap: bool, observe: bool, answers: bool) -> Plan:
     plan = Plan()
     file, upstreams = SettingsFile.read(host.servers_file), SettingsFile.read(host.upstreams_file)
     hooks = SettingsFile.read(host.hooks_file) if host.hooks_file else None
@@ -56,7 +56,7 @@ def installation(host: Host, options: list[str], wrap: bool, observe: bool) -> P
     plan.change(file, file.with_section(host.section, kept | {NAME: entry}), summary)
 
     if hooks:
-        command = [*PROGRAM, "hook", host.name, *["--observe"] * observe, *options]
+        command = [*PROGRAM, "hook", host.name, *["--observe"] * observe, *["--answers"] * answers, *options]
         frame = hook_settings(host.name, command)
         own = frame.pop("hooks")
         after = hooks.with_section("hooks", with_own(events_in(hooks), own), **frame)

@@ -12,6 +12,7 @@ from writegate_tools import limits
 from writegate_tools.errors import InvalidInput
 from writegate_tools.files import read_text
 from writegate_tools.guard.arguments import decoded
+from writegate_tools.work.disk import replayed_files
 
 _FILE_IN_PATCH = re.compile(r"\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)")
 _HUNK = re.compile(r"@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@")
@@ -85,6 +86,8 @@ def in_context(edits: Sequence[Edit]) -> list[Edit]:
 
 def _unchanged(name: str) -> Edit:
     path = Path(name)
+    if (files := replayed_files()) is not None:
+        return Edit(name, files.get(path), files.get(path))
     try:
         text = read_text(path, limits.SOURCE_BYTES) if path.is_absolute() and path.is_file() else None
     except (InvalidInput, OSError):

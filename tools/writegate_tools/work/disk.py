@@ -16,6 +16,12 @@ def replayed_files() -> Mapping[Path, str] | None:
     return _FILES.get()
 
 
+def is_folder(path: Path) -> bool:
+    """A transcript does not say, so a name without an extension counts as one: that errs towards stale readings."""
+    files = replayed_files()
+    return path.is_dir() if files is None else path not in files and not path.suffix
+
+
 @contextmanager
 def replaying(files: Mapping[Path, str]) -> Iterator[None]:
     token = _FILES.set(files)

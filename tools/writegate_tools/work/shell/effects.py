@@ -4,6 +4,8 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
 
+from writegate_tools.work.disk import replayed_files
+
 UNKNOWN = "\0"
 """Stands for text that only running the command would show. No real argument can hold this character."""
 UNDETERMINED = "only running the command would show what text"
@@ -119,6 +121,8 @@ class Shell:
 
 
 def read_file(path: Path, missing: str = UNKNOWN) -> str:
+    if (files := replayed_files()) is not None:
+        return files.get(path, missing)
     try:
         if not path.is_file():
             return missing if UNKNOWN not in str(path) and not path.exists() else UNKNOWN

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from writegate_tools.work.disk import is_folder, replayed_files
 from writegate_tools.work.shell.effects import UNKNOWN, Edit, Shell
 from writegate_tools.work.shell.flags import read_flags
 
@@ -74,7 +75,7 @@ def _in_place(shell: Shell, arguments: list[str], _stdin: str) -> bool:
 def _copy(shell: Shell, arguments: list[str], _stdin: str, *, removes: bool = False) -> bool:
     flags = read_flags(arguments, "-t --target-directory -m")
     *sources, target = flags.operands + flags.values("-t --target-directory") or [UNKNOWN]
-    into_folder = target.endswith("/") or (UNKNOWN not in target and shell.path(target).is_dir())
+    into_folder = target.endswith("/") or (UNKNOWN not in target and is_folder(shell.path(target)))
     for source in _matches(shell, sources):
         name = f"{target}/{Path(source).name}" if into_folder else target
         shell.write(name, shell.read(source), copied_from=shell.path(source))
@@ -118,7 +119,11 @@ def _matches(shell: Shell, words: list[str]) -> list[str]:
     for word in words:
         path = shell.path(word)
         is_pattern = re.search(r"[*?]", word) and UNKNOWN not in str(path) and "**" not in word
-        matches = Path(path.anchor).glob(str(path.relative_to(path.anchor))) if is_pattern else ()
+        matches = (
+            Path(path.anchor).glob(str(path.relative_to(path.anchor)))
+            if is_pattern and replayed_files() is None
+            else ()
+        )
         found += [str(match) for match, _ in zip(matches, range(_MOST_MATCHES), strict=False)] or [word]
     return found
 

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from itertools import dropwhile
 from pathlib import Path
 
+from writegate_tools.work.disk import replayed_files
 from writegate_tools.work.shell.effects import UNKNOWN, Commit, Shell
 from writegate_tools.work.shell.file_tools import apply_patch
 from writegate_tools.work.shell.flags import Flags, read_flags
@@ -128,6 +129,8 @@ def _alias(shell: Shell, name: str, options: Flags) -> str:
 
 def ask_git(folder: Path, *arguments: str) -> str:
     """Empty where git fails, as outside a repository; the agent's own command then fails too."""
+    if replayed_files() is not None:
+        return ""
     command = ["git", "--no-optional-locks", "-c", "core.quotePath=false", "-c", "core.fsmonitor=false", *arguments]
     try:
         done = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=_SECONDS)
