@@ -4,10 +4,14 @@ from collections.abc import Collection
 
 from writegate_tools.errors import LedgerError
 from writegate_tools.ledger.location import Location
-from writegate_tools.ledger.schema import FIRST_TABLES, report
+from writegate_tools.ledger.schema import FIRST_TABLES, report, retention
 from writegate_tools.ledger.session import Session
 
-MIGRATIONS = {"001_first_tables": FIRST_TABLES, "003_report": report.TABLES}
+MIGRATIONS = {
+    "001_first_tables": FIRST_TABLES,
+    "002_retention": retention.TABLES,
+    "003_report": report.TABLES,
+}
 MIGRATION_SET = "writegate"
 APPLIED = "_sqlite_migrations"
 """Where sqlite-utils lists them. PostgreSQL has a table of the same name."""
