@@ -34,8 +34,8 @@ async def register_source(
     observed = _observed(observed_at, now) if observed_at else now
 
     def store() -> Registration:
-        # Read first, so that a source which is refused is not stored. The index is built now, not against a deadline.
-        _ = read_document(content, origin).index
+        # Read first, so that a source which is refused is not stored.
+        read_document(content, origin).require_within_depth()
         number = runtime.task(task)
         source = runtime.ledger.add_source(number, content, Provenance(provenance), origin, observed)
         observation, policy = source.observation(number), runtime.policy_for(number)

@@ -3,16 +3,19 @@
 import re
 from collections.abc import Sequence
 
+from writegate_tools.evidence.origins import row_limit
 from writegate_tools.evidence.records import Field, Record
 from writegate_tools.evidence.tables import Table
 
 _PART_IN_ORIGIN = re.compile(
     r"""\b(?:head|tail)\b(?!\ -n\ ?\+1\b)(?=\ -|\ *$|\ *[|;"']|\ /) | --tail[=\ ]\d+
-    | journalctl.{0,500}\ -n\ ?\d+ | git\ log.{0,500}\ -(?:n\ ?)?\d+\b | \bpage[=\ ]\d+""",
+    | journalctl.{0,500}\ -n\ ?\d+ | git\ log.{0,500}\ -(?:n\ ?)?\d+\b | \bpage(?:[=\ ]|":\ ?)(?!1\b)\d+
+    | \bsed\ -n\ ['"]?\d+,\d+p | (?i:\bselect(?:-object)?\ -(?:first|last)\ \d+ | \ -(?:TotalCount|Tail)\ \d+)
+    | \bjq\ .{0,200}?\.\[\d*:\d*\] | \bgrep\ .{0,200}?(?<=\ )-m\ ?\d+""",
     re.VERBOSE,
 )
-_ONLY_LINE_LIMIT = re.compile(r"[^|;&]*(?:\| *)?(?:\b(?:head|tail) -(?:n ?)?|--tail[= ])(\d{1,9})(?: [\w./-]+)?")
-_LIMIT_IN_ORIGIN = re.compile(r"(?i)\b(?:limit|per_page|page_?size|max[-_]?(?:results|items|count))[\"=: ]+(\d+)")
+_FIRST_PAGE = re.compile(r"\bpage[=\ ]1\b")
+_LAST_LINE_LIMIT = re.compile(r"(?:\b(?:head|tail) -(?:n ?)?|--tail[= ])(\d{1,9})(?: [\w./-]+)?$")
 _OFFSET_IN_ORIGIN = re.compile(r"(?i)\b(?:offset|skip|start_?at)[\"=: ]+[1-9]\d*")
 _COUNT = r"(?<![\d,])\d[\d,]{0,14}"
 _SHOWING = re.compile(
@@ -27,9 +30,10 @@ _CUT = re.compile(
     | {_LINE_START}(?:output|results?|log)\ (?:was\ |is\ )?truncated
     | (?:\.\.\.|…|\band)\ ?\(?\d[\d,]{{0,14}}\ more\b
     | {_COUNT}\ (?:more\ |earlier\ )?(?:lines|rows|items|results|characters)\ (?:omitted|not\ shown|hidden|truncated)
-    | rel="next" | {_LINE_START}--\ ?more\ ?--""",
+    | rel="next" | ^Type\ "it"\ for\ more | {_LINE_START}--\ ?more\ ?--""",
     re.VERBOSE | re.IGNORECASE | re.MULTILINE,
 )
+_CUT_WORDS = ("truncated", "more", "omitted", "not shown", "hidden", 'rel="next"')
 _MORE_FIELD = re.compile(
     r"(?i)(?:^|\.)(?:has_?more|more|has_?next(?:_?page)?|is_?truncated|truncated|incomplete_results)$"
 )
@@ -52,34 +56,46 @@ _EXIT = re.compile(
 _EXIT_IN_ORIGIN = re.compile(r"(?i)[(\[#,] ?exit(?:ed)?(?: with)?(?:[ _](?:code|status))?[=: ]+(\d{1,3})\W*$")
 
 
-def partial_because(text: str, origin: str, records: Sequence[Record], tables: Sequence[Table]) -> str | None:
-    """The words that show a source to be a page, a tail or a sample."""
+def stated_cut(text: str, origin: str) -> str | None:
+    """The words that show a source to be a page, a tail or a sample, as far as its records are not needed."""
+    return _part_asked_for(origin, text) or _part_announced(text)
+
+
+def cut_because(text: str, origin: str, records: Sequence[Record], tables: Sequence[Table]) -> str | None:
     rows = len(tables[0].records) if tables else 0
-    return _part_asked_for(origin, text, rows) or _part_announced(text) or _paging_field(records, rows)
+    lines = text.strip().count("\n") + 1
+    # A file is read by the line, whatever tables are in it.
+    listed = lines if not tables or "file_path" in origin else rows
+    if (limit := row_limit(origin)) and (listed == limit.rows if limit.is_default else listed >= limit.rows):
+        return limit.written
+    if (limit is None or not rows) and (first := _FIRST_PAGE.search(origin)):
+        return first[0]
+    return stated_cut(text, origin) or _paging_field(records, rows) or _uneven_row(tables)
 
 
-def _part_asked_for(origin: str, text: str, rows: int) -> str | None:
-    limit = _LIMIT_IN_ORIGIN.search(origin)
-    room_left = bool(limit and rows < _count(limit[1]))
+def _part_asked_for(origin: str, text: str) -> str | None:
     parts = [match[0].strip() for match in _PART_IN_ORIGIN.finditer(origin)]
-    if rows and room_left and parts == ["page=1"]:
-        parts = []
     # `tail -n 100` that printed 12 lines printed everything, unless a later command filtered them.
     # A count near the limit may be an excerpt that the agent trimmed.
-    lines = _ONLY_LINE_LIMIT.fullmatch(origin) if len(parts) == 1 else None
+    lines = _LAST_LINE_LIMIT.search(origin[-300:]) if len(parts) == 1 else None
     if parts and not (lines and text.count("\n") + 1 < int(lines[1]) / 2):
         return parts[0]
-    if limit and not room_left:
-        return limit[0]
     return offset[0] if (offset := _OFFSET_IN_ORIGIN.search(origin)) else None
 
 
+def _uneven_row(tables: Sequence[Table]) -> str | None:
+    uneven = next((record for table in tables[:1] for record in table.records if record.is_uneven), None)
+    return uneven and f"its row {uneven.fields[0].value[:40]} has too few or too many cells"
+
+
 def _part_announced(text: str) -> str | None:
-    if cut := _CUT.search(text):
+    # These patterns are slow, and most texts have none of their words.
+    folded = text.lower()
+    if any(word in folded for word in _CUT_WORDS) and (cut := _CUT.search(text)):
         return cut[0].strip()
-    if (page := _PAGE.search(text)) and page[2] != "1":
+    if "page " in folded and (page := _PAGE.search(text)) and page[2] != "1":
         return page[0]
-    shown = _SHOWING.search(text)
+    shown = _SHOWING.search(text) if " of " in folded else None
     if shown and (_count(shown["last"]) < _count(shown["total"]) or _count(shown["first"] or "1") > 1):
         return shown[0]
     return None

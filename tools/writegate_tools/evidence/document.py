@@ -6,7 +6,8 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from writegate_tools.evidence import coverage
+from writegate_tools.errors import InvalidInput
+from writegate_tools.evidence import coverage, origins
 from writegate_tools.evidence.readers.lines import split_lines
 from writegate_tools.evidence.readers.text import TextReader, cleaned
 from writegate_tools.evidence.readers.tree import Node, too_deep
@@ -15,15 +16,47 @@ from writegate_tools.evidence.retrieval import Index
 from writegate_tools.evidence.tables import Table, find_tables
 from writegate_tools.evidence.view import View
 from writegate_tools.text.moments import find_moments
+from writegate_tools.text.shortening import shortened
+
+
+@dataclass(frozen=True)
+class _Parsed:
+    records: list[Record]
+    trees: list[Node]
+    cut_off: bool
+    is_too_deep: bool
 
 
 @dataclass(frozen=True, eq=False)
 class Document:
+    """Nothing is read until it is asked for, since most sources are never cited."""
+
     content: str
     origin: str
-    records: list[Record]
-    trees: list[Node]
-    cut_off: bool
+
+    @cached_property
+    def _parsed(self) -> _Parsed:
+        reader, is_too_deep = TextReader(), False
+        try:
+            records = reader.read(self.content)
+        # Each layer of JSON inside a string may be within the limit while their sum is not.
+        except (InvalidInput, RecursionError):
+            reader, is_too_deep = TextReader(nested=False), True
+            records = reader.read(self.content)
+        return _Parsed(records, reader.trees, reader.cut_off, is_too_deep)
+
+    @property
+    def records(self) -> list[Record]:
+        return self._parsed.records
+
+    @property
+    def trees(self) -> list[Node]:
+        return self._parsed.trees
+
+    def require_within_depth(self) -> None:
+        """For a source that can be sent again. One that cannot is read as plain text."""
+        if self._parsed.is_too_deep:
+            raise too_deep()
 
     @cached_property
     def view(self) -> View:
@@ -78,10 +111,31 @@ class Document:
         return Table("lines" if self.tables else "", tuple(rows))
 
     @cached_property
-    def partial_because(self) -> str | None:
-        if self.cut_off:
+    def cut_because(self) -> str | None:
+        """What shows that some of what was asked for is missing: a page, a tail, a row that cannot be read."""
+        if self._parsed.cut_off:
             return "its JSON is cut off"
-        return coverage.partial_because(self.text, self.origin, self.records, self.tables)
+        return coverage.cut_because(self.text, self.origin, self.records, self.tables)
+
+    @cached_property
+    def selections(self) -> list[origins.Selection]:
+        """The filters that the output went through. If nothing came through, that is the whole answer."""
+        return origins.selections(self.origin) if self.text.strip() else []
+
+    @property
+    def partial_because(self) -> str | None:
+        """Why the source cannot show a count, "all" or "none" beyond its own rows."""
+        return self.cut_because or self._filtered_because
+
+    @property
+    def stated_partial_because(self) -> str | None:
+        """As much of `partial_because` as is known without reading the records."""
+        return coverage.stated_cut(self.text, self.origin) or self._filtered_because
+
+    @property
+    def _filtered_because(self) -> str | None:
+        filters = " | ".join(selection.written for selection in self.selections)
+        return f"filtered by {shortened(filters, 120)}" if filters else None
 
     @cached_property
     def exit_status(self) -> int | None:
@@ -95,10 +149,4 @@ class Document:
 
 @lru_cache(maxsize=64)
 def read_document(content: str, origin: str) -> Document:
-    reader = TextReader()
-    try:
-        records = reader.read(content)
-    except RecursionError as error:
-        # Each layer of JSON inside a string may be within the limit while their sum is not.
-        raise too_deep() from error
-    return Document(content, origin, records, reader.trees, reader.cut_off)
+    return Document(content, origin)

@@ -1,7 +1,7 @@
 """The unit of evidence: a table row, a JSON object, a log line, a sentence."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 from writegate_tools.text.moments import Moment
@@ -22,6 +22,8 @@ class Field:
     name: str
     """A column, or a dotted path. Empty for running text."""
     value: str
+    meaning: str = ""
+    """The value in a spelling that cannot be misread, where its column settles one: `3400` for a German `3.400`."""
 
     @cached_property
     def folded(self) -> str:
@@ -37,7 +39,13 @@ class Field:
 
     @cached_property
     def _values(self) -> tuple[list[Quantity], list[Moment]]:
-        return (_values_of_cell if len(self.value) <= _CELL else seen_values)(self.value, self.name)
+        if not self.meaning:
+            return (_values_of_cell if len(self.value) <= _CELL else seen_values)(self.value, self.name)
+        quantities, moments = _values_of_cell(self.meaning, self.name)
+        end = len(self.value)
+        # A year counts as a quantity too, and has no span.
+        placed = [replace(quantity, start=0, end=end if quantity.end else 0) for quantity in quantities]
+        return placed, [replace(moment, start=0, end=end) for moment in moments]
 
     @property
     def quantities(self) -> list[Quantity]:
@@ -59,7 +67,7 @@ class Field:
 
     def __str__(self) -> str:
         name = " ".join(self.name.split(".")[-3:])
-        return f"{name}: {self.value or 'none'}" if name else self.value
+        return f"{name}: {self.meaning or self.value or 'none'}" if name else self.value
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +81,8 @@ class Record:
     """Records of one group are the rows of one table."""
     columns: tuple[Field, ...] = ()
     """For a line of text, the parts that a query can filter on."""
+    is_uneven: bool = False
+    """Whether it is a row with too few or too many cells, so that a cell may stand under the wrong column."""
 
     @property
     def is_text(self) -> bool:

@@ -28,7 +28,9 @@ class Index:
         self._size = len(records)
         self._columns: dict[str, int] = {}
         terms = [
-            search_terms(" ".join(f"{field.name} {field.value}" for field in (*record.context, *record.fields)))
+            search_terms(
+                " ".join(f"{field.name} {field.value} {field.meaning}" for field in (*record.context, *record.fields))
+            )
             for record in records
         ]
         if any(terms):

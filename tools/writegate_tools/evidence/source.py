@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from functools import cached_property
 from typing import Literal
 
 from writegate_policies import Observation, Provenance
+from writegate_tools.evidence import origins
 from writegate_tools.evidence.document import Document, read_document
 from writegate_tools.text.moments import Moment, find_moments, moment_at
 from writegate_tools.text.words import phrases
@@ -48,7 +49,19 @@ class Source:
         """When the reading was taken, for records that state no time of their own."""
         stated = find_moments(self.origin)
         dated = any(moment.clock is not None for moment in stated) or self.document.states_a_time
-        return stated if dated else [*stated, moment_at(self.observed_at)]
+        return stated if dated or self.saved_on else [*stated, moment_at(self.observed_at)]
+
+    @cached_property
+    def saved_on(self) -> date | None:
+        """The day of a file that is named for an earlier day than that of its reading. It shows that day, not now."""
+        day = origins.file_date(self.origin)
+        # Somewhere it is still yesterday.
+        return day if day and (self.observed_at.date() - day).days > 1 else None
+
+    @cached_property
+    def targets(self) -> list[str]:
+        """The namespaces, clusters, profiles and environments that the reading is of, where its origin names any."""
+        return origins.targets(self.origin)
 
     @cached_property
     def command(self) -> str:

@@ -256,6 +256,11 @@ def agreement(claimed: Quantity, seen: Quantity) -> Agreement:
         claimed.number == seen.number or abs(claimed.number) >= 10 * claimed.step
     ):
         same.append((1.0, seen.number))
+    # 100% says that nothing is left out, so no other share rounds to it.
+    if claimed.number == 100 and claimed.bound == "exactly" and RATIO in dict((*claimed.units, *seen.units)):
+        same = [(factor, value) for factor, value in same if abs(value / factor - 100) < 1e-9]
+        if not same and (seen.units or seen.number != 1):
+            return Agreement.NONE
     if any(_rounds_to(claimed, value / factor) for factor, value in same):
         return Agreement.EXACT
     assumed = [

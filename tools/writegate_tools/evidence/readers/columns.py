@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from itertools import islice, pairwise
 
 from writegate_tools.evidence.readers.lines import Line, Read
-from writegate_tools.evidence.readers.rows import LABEL, row_record, rows_after
+from writegate_tools.evidence.readers.rows import LABEL, Row, rows_after, table_records
+from writegate_tools.evidence.readers.uneven_rows import shape
 
 # Text that only looks like a header is told by a few rows, so that it is not measured again from every line.
 _FIRST_LOOK = 30
@@ -25,15 +26,17 @@ def _processes(lines: list[Line], at: int, header: str) -> Read | None:
     names = header.split()
     if "PID" not in names or names[-1] not in ("CMD", "COMMAND") or "STARTED" in names:
         return None
-    records, after = [], at
+    rows, after = [], at
     for index, text in _rows(lines, at, header):
         words = text.split()
         if len(words) < len(names) or not words[names.index("PID")].isdecimal():
-            return None
+            if len(rows) < _FIRST_LOOK:
+                return None
+            break
         cells = [*words[: len(names) - 1], " ".join(words[len(names) - 1 :])]
-        records.append(row_record(names, cells, *lines[index].span, at))
+        rows.append(Row(cells, *lines[index].span))
         after = index + 1
-    return (records, after) if records else None
+    return (table_records(names, rows, at), after) if rows else None
 
 
 def _aligned(lines: list[Line], at: int, header: str) -> Read | None:
@@ -46,7 +49,8 @@ def _aligned(lines: list[Line], at: int, header: str) -> Read | None:
             return None
     rows += remaining
     names = [header[start:end].strip() for start, end in pairwise([*edges, len(header)])]
-    return [row_record(names, _cut(text, edges), *lines[index].span, at) for index, text in rows], rows[-1][0] + 1
+    cut = [Row(_cut(text, edges), *lines[index].span, not _is_row(text, header)) for index, text in rows]
+    return table_records(names, cut, at), rows[-1][0] + 1
 
 
 def _is_header(header: str) -> bool:
@@ -60,14 +64,31 @@ def _is_header(header: str) -> bool:
 
 
 def _rows(lines: list[Line], at: int, header: str) -> Iterator[tuple[int, str]]:
-    after = at + 1
+    after, previous = at + 1, ""
     for index, line in rows_after(lines, at):
         text = line.text.expandtabs()
         resumes = index > after and not lines[index - 1].text.strip()
-        if not _is_row(text, header) or (resumes and not _carries_on(text, header)):
+        if (resumes and not _carries_on(text, header)) or (previous and _starts_table(text, header, previous)):
+            return
+        if not (_is_row(text, header) or _is_short_row(text, header, previous)):
             return
         yield index, text
-        after = index + 1
+        after, previous = index + 1, text
+
+
+def _is_short_row(text: str, header: str, previous: str) -> bool:
+    """Too few cells to be told from text, but it starts with a name like that of the row above."""
+    words, above = text.split(), previous.split()[:1]
+    is_alike = bool(above) and shape(words[0]) == shape(above[0]) and not words[0].isalpha()
+    return is_alike and len(words) <= len(header.split()) and not words[0].isdecimal()
+
+
+def _starts_table(text: str, header: str, previous: str) -> bool:
+    """Whether this is the header of the next command's output, with no empty line before it."""
+    if text.islower() or not _is_header(text.rstrip()) or (_is_header(previous.rstrip()) and text.rstrip() != header):
+        return False
+    is_aligned = all(" " in text[gap.start() : gap.end()] for gap in re.finditer(r"  +", header))
+    return text.rstrip() == header or (text.isupper() and not re.search(r"\d", text)) or not is_aligned
 
 
 def _is_row(text: str, header: str) -> bool:

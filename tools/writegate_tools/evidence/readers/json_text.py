@@ -4,6 +4,7 @@ import json
 import re
 from functools import partial
 
+from writegate_tools import limits
 from writegate_tools.evidence.readers.tree import Node, require_depth
 from writegate_tools.evidence.view import View
 
@@ -38,6 +39,9 @@ def parse_json(text: str, start: int) -> tuple[Node, bool]:
             key = None
             if word in "[{":
                 stack.append(node)
+                # Lines of text that each open a bracket and leave it open.
+                if len(stack) > limits.NESTING and all(text[n.start - 1 : n.start + 1] == "\n[" for n in stack[-3:]):
+                    break
                 require_depth(len(stack))
         position = end
         used = end if key is None else used

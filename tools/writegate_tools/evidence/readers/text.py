@@ -39,10 +39,11 @@ def cleaned(text: str) -> View:
 
 
 class TextReader:
-    def __init__(self) -> None:
+    def __init__(self, nested: bool = True) -> None:
+        """Without `nested`, JSON and YAML are read as lines of text."""
         self.trees: list[Node] = []
         self.cut_off = False
-        self._wrapping = 0
+        self._wrapping = 0 if nested else _DEEPEST_WRAPPING
         self._not_json: tuple[str, int] = ("", 0)
         self._flattener = Flattener(self._read_wrapped)
 
@@ -51,7 +52,8 @@ class TextReader:
         if is_html(view.text):
             page = visible_text(view.text)
             return [view.place(page.place(record)) for record in self._read_lines(page.text)]
-        return [view.place(record) for record in self._read_yaml(view.text) or self._read_lines(view.text)]
+        records = self._read_yaml(view.text) or self._read_lines(view.text)
+        return records if len(view.text) == len(raw) else [view.place(record) for record in records]
 
     def _read_wrapped(self, text: str) -> list[Record]:
         self._wrapping += 1
