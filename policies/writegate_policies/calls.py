@@ -67,12 +67,17 @@ class Files(Table):
     settings: tuple[str, ...] = ()
     docs: tuple[str, ...] = ()
     unchecked: tuple[str, ...] = ()
+    memory: tuple[str, ...] = ()
+    """Where hosts keep a model's words: its notes, its plans, a sub-agent's report."""
     on_edit: dict[str, str] = Field(default_factory=dict)
     on_commit: dict[str, str] = Field(default_factory=dict)
 
     def kind(self, path: str) -> FileKind:
         kinds: tuple[FileKind, ...] = ("code", "settings", "docs")
         return next((kind for kind in kinds if _ends_like(path, getattr(self, kind))), "other")
+
+    def is_memory(self, path: str) -> bool:
+        return _ends_like(path, self.memory)
 
     def surface(self, path: str, committed: bool) -> str | None:
         """Where a change to this file counts as going, if it is checked at this moment."""

@@ -23,7 +23,9 @@ _NAMING = table("""
     severity urgency transition resolution color emoji icon date time timestamp timezone started spent format method
     host service namespace cluster group folder dir directory author to cc address address1 city category role class
 """)
-_ASKING = table("query queries q search term terms keyword keywords pattern regex filter jql cql sql expr logql")
+_ASKING = table(
+    "query queries q question search term terms keyword keywords pattern regex filter jql cql sql expr logql"
+)
 _RUNNING = table("command cmd script code statement expression selector")
 _SQL = re.compile(r"(?is)\s*(?:select\b.*\bfrom|with \w+ as|insert into|update \S+ set|delete from|create table)\b")
 _LONGEST_NAME = 4

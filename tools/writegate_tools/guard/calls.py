@@ -7,9 +7,7 @@ from typing import Any
 
 from writegate_policies import Policy, Provenance, ToolRule
 from writegate_policies.calls import Treat
-
-_UNKNOWN_READ = ToolRule(names=("*",), treat="read")
-_UNKNOWN_WRITE = ToolRule(names=("*",), treat="write")
+from writegate_tools.guard import unlisted
 
 
 @dataclass(frozen=True)
@@ -37,7 +35,7 @@ class Prose:
 class Treatment:
     rule: ToolRule
     listed: bool
-    """Whether the policy has an entry for the tool. If not, its read-only hint decided."""
+    """Whether the policy has an entry for the tool. If not, its read-only hint or its name decided."""
 
     @property
     def kind(self) -> Treat:
@@ -65,7 +63,11 @@ def treatment_of(call: ToolCall, policy: Policy) -> Treatment:
         for rule in policy.tools:
             if rule.fits(name, server, call.arguments):
                 return Treatment(rule, listed=True)
-    return Treatment(_UNKNOWN_READ if call.read_only else _UNKNOWN_WRITE, listed=False)
+    if call.read_only or not (call.server and isinstance(call.arguments, Mapping)):
+        return Treatment(unlisted.READ if call.read_only else unlisted.WRITE, listed=False)
+    rule = unlisted.rule_for(call.name, call.server, call.arguments, policy.files)
+    # A server that says that its tool is not read-only knows better than the tool's name.
+    return Treatment(unlisted.WRITE if call.read_only is False and rule.treat == "read" else rule, listed=False)
 
 
 def _readings(call: ToolCall) -> list[tuple[str, str]]:

@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from writegate_policies import ToolRule, like
-from writegate_tools.guard.arguments import Leaf, Place, leaves, words_in_name
+from writegate_tools.guard import unlisted
+from writegate_tools.guard.arguments import Leaf, Place, leaves
 from writegate_tools.guard.calls import ToolCall, Treatment
 from writegate_tools.guard.text_or_code import is_code, states_something, word_count
 from writegate_tools.text.words import table
 
-_LOOKING = table("search query find get list read fetch lookup grep")
 _TITLES = table("title subject summary headline")
 _TEXTS = _TITLES | table("text body message comment note notes description content details reason")
 _SHORTEST_SENTENCE = 5
 
 
 def looks_something_up(call: ToolCall) -> bool:
-    return not _LOOKING.isdisjoint(words_in_name(call.name))
+    return unlisted.looks_something_up(call.name)
 
 
 def prose_leaves(call: ToolCall, treatment: Treatment) -> list[Leaf]:
@@ -39,7 +39,7 @@ def _is_prose(leaf: Leaf, call: ToolCall, rule: ToolRule) -> bool:
         return False
     if count < _SHORTEST_SENTENCE and leaf.text.istitle() and leaf.last_word not in _TEXTS and not listed:
         return states_something(leaf.text.lower())
-    if leaf.is_query and looks_something_up(call):
+    if leaf.is_query and (looks_something_up(call) or not (rule.prose or unlisted.may_post(call.name))):
         return False
     if listed or not rule.prose:
         return True
