@@ -1,12 +1,8 @@
 """Keeping what Writegate saw itself. Nobody can send it again, so past a limit as much is kept as fits."""
 
-import re
 
 from writegate_policies import Provenance, class_at, fresh_until
 from writegate_tools import limits
-from writegate_tools.errors import InvalidInput
-from writegate_tools.evidence import read_document
-from writegate_tools.evidence.queries import describe_tables
 from writegate_tools.ledger import Ledger
 from writegate_tools.results import Registration
 from writegate_tools.runtime import Runtime
@@ -14,7 +10,6 @@ from writegate_tools.runtime import Runtime
 SET_ASIDE = 200
 """How many of its oldest sources a full task gives up at a time."""
 ORIGIN_CHARACTERS = 2_000
-_INDEXED_AT_ONCE = 200
 _CUT = "\n[output truncated: its middle is over the limit for a source]\n"
 
 
@@ -44,13 +39,6 @@ def store(runtime: Runtime, task: int, label: str, content: str, provenance: Pro
         origin = f"{origin[: ORIGIN_CHARACTERS // 2]} … {origin[-ORIGIN_CHARACTERS // 2 :]}"
     if _CUT in content:
         notices.append(f"It is over the limit of {limits.described(limits.SOURCE_BYTES)}, so its middle was not kept.")
-    try:
-        document = read_document(content, origin)
-        # Most reads are never cited. Only a long one's index would cost a verification much of its time.
-        _ = len(document.records) > _INDEXED_AT_ONCE and document.index
-    except InvalidInput as error:
-        content = re.sub(r"[\[\]{}]", " ", content)
-        notices.append(f"It was kept as plain text, since {error}.")
     if _make_room(runtime.ledger, task, label):
         notices.append(
             f"The task reached {limits.SOURCES_IN_TASK:,} sources, so its {SET_ASIDE} oldest readings were set aside; "
@@ -64,8 +52,9 @@ def store(runtime: Runtime, task: int, label: str, content: str, provenance: Pro
         provenance=class_at(observation, runtime.policy, now, about_now=True),
         acquired=source.acquired,
         fresh_until=fresh_until(observation, runtime.policy),
-        partial=source.document.partial_because,
-        tables=describe_tables(source),
+        # Most reads are never cited, so their records are not read until one is.
+        partial=source.document.stated_partial_because,
+        tables=[],
         notice=" ".join(notices),
     )
 
