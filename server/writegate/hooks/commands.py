@@ -7,13 +7,14 @@ from pathlib import Path
 
 from anyio.to_thread import run_sync
 
-from writegate.hooks.commits import diff_of, without_files
+from writegate.hooks.commits import diff_of
 from writegate.hooks.events import Event
 from writegate.hooks.outputs import Output
 from writegate.hooks.protected import Protected
 from writegate_tools.guard import Capture, Clearance, Guard, Prose, ToolCall
 from writegate_tools.guard.arguments import untagged
 from writegate_tools.ledger.watches import ANY_FILE
+from writegate_tools.work.diffs import without_files
 from writegate_tools.work.disk import is_folder
 from writegate_tools.work.shell import UNKNOWN, Commit, Edit, Effects, effects_of
 

@@ -3,7 +3,6 @@
 import difflib
 import os
 import re
-from collections.abc import Callable
 from pathlib import Path
 
 from writegate_tools.work.shell import UNKNOWN, Commit, read_file
@@ -14,7 +13,6 @@ _MOST_NEW_FILES = 500
 _DIFF = (
     f"diff --no-color --no-ext-diff --no-textconv --no-relative -M -U{_CONTEXT_LINES} --src-prefix=a/ --dst-prefix=b/"
 )
-_FILE_START = re.compile(r"(?m)^(?=diff --git )")
 
 
 def diff_of(commit: Commit) -> tuple[str, bool]:
@@ -62,13 +60,3 @@ def _changed(name: str, before: str, after: str) -> str:
         old, new, f"a/{name}" if old else "/dev/null", f"b/{name}", n=_CONTEXT_LINES, lineterm=""
     )
     return "\n".join([f"diff --git a/{name} b/{name}", *["new file mode 100644"] * (not old), *lines, ""])
-
-
-def without_files(diff: str, is_left_out: Callable[[str], bool]) -> str:
-    """These files keep their headers alone."""
-    parts = []
-    for part in _FILE_START.split(diff):
-        header = part.partition("\n@@")[0]
-        names = re.findall(r'(?m)^\+\+\+ "?b/(.+?)"?\t?$', header)
-        parts.append(f"{header}\n" if any(map(is_left_out, names)) else part)
-    return "".join(parts)

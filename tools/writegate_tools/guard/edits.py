@@ -1,7 +1,6 @@
 """The changes to files that a call or a diff makes."""
 
 import difflib
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,10 +11,8 @@ from writegate_tools import limits
 from writegate_tools.errors import InvalidInput
 from writegate_tools.files import read_text
 from writegate_tools.guard.arguments import decoded
+from writegate_tools.work.diffs import hunks_in
 from writegate_tools.work.disk import replayed_files
-
-_FILE_IN_PATCH = re.compile(r"\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)")
-_HUNK = re.compile(r"@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@")
 
 
 @dataclass(frozen=True)
@@ -96,36 +93,4 @@ def _unchanged(name: str) -> Edit:
 
 
 def edits_in_diff(diff: str) -> list[Edit]:
-    """One for each hunk of a unified diff, or of the `*** Begin Patch` form that some hosts' edit tools take."""
-    hunks: list[tuple[str, list[str]]] = []
-    path, to_come = "", 0
-    for line in re.split(r"\r?\n", diff):
-        # An added line may itself begin with `++ `, so a hunk's length says where the next header can be.
-        if to_come:
-            to_come -= line[:1] in ("+", " ", "")
-        elif line.startswith("+++ "):
-            path = _unquoted(line[4:].partition("\t")[0])
-            hunks.append((path, []))
-            continue
-        elif named := _FILE_IN_PATCH.match(line):
-            path = named[1].strip()
-            hunks.append((path, []))
-        elif line.startswith("@@"):
-            to_come = int(size[2] or 1) if (size := _HUNK.match(line)) else 0
-            hunks.append((path, []))
-        elif line.startswith("--- "):
-            continue
-        if hunks and line[:1] in ("+", "-", " ", ""):
-            hunks[-1][1].append(line)
-    return [Edit(path, _side(lines, "+"), _side(lines, "-")) for path, lines in hunks if path != "/dev/null"]
-
-
-def _side(lines: list[str], left_out: str) -> str:
-    return "\n".join(line[1:] for line in lines if not line.startswith(left_out))
-
-
-def _unquoted(name: str) -> str:
-    """Git writes a name that is not ASCII in quotes, with its bytes in octal."""
-    if name.startswith('"'):
-        name = name.strip('"').encode().decode("unicode_escape").encode("latin-1").decode(errors="replace")
-    return re.sub(r"^[biw]/", "", name)
+    return [Edit(hunk.path, hunk.before, hunk.after) for hunk in hunks_in(diff)]

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from writegate_policies import Provenance, like
 from writegate_tools.evidence.coverage import exit_status
-from writegate_tools.guard import open_calls, shell
+from writegate_tools.guard import open_calls
 from writegate_tools.guard.arguments import Leaf, leaves, rewritten
 from writegate_tools.guard.calls import ToolCall, Treatment
 from writegate_tools.guard.capture import Capture, fitted, store
@@ -18,10 +18,14 @@ from writegate_tools.guard.open_calls import OpenCall
 from writegate_tools.guard.own_words import Phrase, captured, phrases_in, phrases_in_file, recall, remember
 from writegate_tools.guard.prose import looks_something_up, prose_leaves
 from writegate_tools.guard.record_decision import overruled
+from writegate_tools.guard.said import said_in
 from writegate_tools.guard.text_or_code import SHORTEST_STATEMENT, quoted_in, word_count, words_of
 from writegate_tools.ledger.watches import ANY_FILE, outdate, watch
 from writegate_tools.ledger.writes import Outcome, finish_write
 from writegate_tools.runtime import Runtime
+from writegate_tools.work.runners import check_of
+from writegate_tools.work.shell.commands import commands_in
+from writegate_tools.work.shell.output import asks_for_help, files_shown, only_prints
 
 _HOST_PROMPT = "the user, at the host's prompt"
 _OUTCOMES: dict[bool | None, Outcome] = {False: "done", True: "failed", None: "unknown"}
@@ -69,7 +73,7 @@ class Recording:
         mark = open_calls.fingerprint(call)
 
         def is_this(its_number: int, name: str) -> bool:
-            return its_number == number if number else name in (mark, call.name) or shell.runs(self.command, name)
+            return its_number == number if number else name in (mark, call.name) or self._runs(name)
 
         states = list(open_calls.take(runtime.ledger, self.task, is_this).values())
         if not states and self.treatment.is_write:
@@ -77,6 +81,9 @@ class Recording:
             states = [OpenCall(call.label, out.phrases, out.diff)]
             remember(runtime.ledger, self.task, out.phrases)
         return [self._released(state) if state.held else state for state in states]
+
+    def _runs(self, name: str) -> bool:
+        return any(command.runs(name) for command in commands_in(self.command))
 
     def _released(self, state: OpenCall) -> OpenCall:
         """A call that was put to a person and then succeeded was let through by them. No other refusal was."""
@@ -86,7 +93,7 @@ class Recording:
         return state
 
     def _note_edits(self) -> None:
-        paths = shell.files_written(self.command)
+        paths = [command.saved_to for command in commands_in(self.command) if command.saved_to]
         if self.treatment.kind == "edit" and not self.failed:
             paths = [edit.path for edit in edits_in(self.call.arguments, self.treatment.rule)]
             paths = paths or paths_in(self.call.arguments, self.treatment.rule)
@@ -97,7 +104,7 @@ class Recording:
         runtime, origin = self.runtime, self._origin()
         said = [*self._said(), *(p for state in states for p in state.phrases if not p.is_setting)]
         asked = [] if self.command else [leaf.text for leaf in leaves(self.call.arguments) if _may_be_repeated(leaf)]
-        if shell.only_prints(self.command):
+        if only_prints(self.command):
             return None
         diff = "" if self.failed else "\n".join(state.diff for state in states).strip()
         if diff and self.treatment.kind == "edit":
@@ -130,7 +137,7 @@ class Recording:
             ]
             return [] if self.treatment.rule.new else [phrase for text in texts for phrase in phrases_in(text)]
         now, lasting = [], []
-        for said in shell.said_in(self.command):
+        for said in said_in(self.command):
             if said.path:
                 lasting += phrases_in_file(said.path, said.text.splitlines(), self.runtime.policy.files)
             else:
@@ -165,24 +172,27 @@ class Recording:
     def _files(self) -> list[str]:
         if self.treatment.kind != "read" or self.failed:
             return []
-        return shell.files_shown(self.command) or paths_in(self.call.arguments, self.treatment.rule)
+        return files_shown(self.command) or paths_in(self.call.arguments, self.treatment.rule)
 
     def _provenance(self) -> Provenance:
         kinds = {self.runtime.policy.files.kind(path) for path in self._files}
-        maintained = (kinds and kinds <= {"code", "docs"}) or shell.asks_for_help(self.command)
+        maintained = (kinds and kinds <= {"code", "docs"}) or asks_for_help(self.command)
         if maintained and "provenance" not in self.treatment.rule.model_fields_set:
             return Provenance.REFERENCE
         return self.treatment.provenance
 
     def _watched(self, capture: Capture) -> Capture:
         policy = self.runtime.policy
-        command, tests = self.command or self.call.name, policy.guard.test_commands
-        is_run = shell.runs_any(command, tests)
+        commands, tests = commands_in(self.command or self.call.name), policy.guard.test_commands
+        runs = [command for command in commands if command.is_one_of(tests) or check_of(command)]
+        is_run = bool(runs)
         if not (paths := [ANY_FILE] if is_run else self._files):
             return capture
         # Only a host's hooks see every edit, and a log or a system's own file changes with no edit at all.
         maintained = all(policy.files.kind(path) != "other" and not like(path, _KEPT_BY_THE_SYSTEM) for path in paths)
-        edits_seen = not self.call.server and (shell.runs_only(command, tests) if is_run else maintained)
+        edits_seen = not self.call.server and (
+            all(c in runs or c.is_helper for c in commands) if is_run else maintained
+        )
         watch(self.runtime.ledger, self.task, capture.key, paths, edits_seen)
         return capture.model_copy(update={"fresh_until": None}) if edits_seen else capture
 

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from writegate_tools.evidence import Evidence, Source
 from writegate_tools.evidence.coverage import exit_status
@@ -97,11 +97,12 @@ class Call:
 
 def _looks(command: Command) -> bool:
     if command.program in _LOOKING_PROGRAMS:
-        return not {"-i", "-delete", "-exec"} & set(command.words) and not command.program == "sed" * bool(command.saved_to)
+        return not {"-i", "-delete", "-exec"} & set(command.words) and not command.program == "sed" * bool(
+            command.saved_to
+        )
     return any(stems(word) <= _LOOKS for word in command.operands[:3] if word.isalpha() and stems(word))
 
 
-@lru_cache(maxsize=4096)
 def call_of(source: Source) -> Call:
     origin = _REMARK.sub("", source.origin[:4000]).strip()
     if shell := _SHELL_TOOL.fullmatch(origin):

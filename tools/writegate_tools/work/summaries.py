@@ -79,7 +79,7 @@ _FORMS: tuple[tuple[str, Callable[[str], Counts]], ...] = (
     (rf"{_N} failed\n(?: {{4}}.*\n)+(?: *{_N} (?:flaky|skipped)\n(?: {{4}}.*\n)*)* *{_N} passed \(.*", _number_first),
     (rf"(?:{_N} skipped\n *)?{_N} passed \([\d.]+m?[sm]\)", _number_first),
     # Node's own runner
-    (rf"[#ℹ] pass {_N}(?:\n[#ℹ] (?:fail|cancelled|skipped|todo) {_N})+", _label_first),  # noqa: RUF001
+    (rf"[#ℹ] pass {_N}(?:\n[#ℹ] (?:fail|cancelled|skipped|todo) {_N})+", _label_first),
     # RSpec, ExUnit, Minitest and Gradle
     (rf"{_N} (?:examples?|tests?|runs, {_N} assertions), {_N} failures?.*", _number_first),
     (rf"{_N} tests? completed, {_N} (?:failed|skipped).*", _number_first),

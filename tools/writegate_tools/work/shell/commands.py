@@ -69,7 +69,7 @@ class Command:
         return is_filter or self.program in PRINTERS | _SETS_UP
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=512)
 def commands_in(script: str) -> tuple[Command, ...]:
     root, heredocs = parse(script)
     found: list[Command] = []

@@ -5,35 +5,16 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from writegate_tools.work.diffs import by_file
 from writegate_tools.work.disk import is_folder, replayed_files
 from writegate_tools.work.shell.effects import UNKNOWN, Edit, Shell
 from writegate_tools.work.shell.flags import read_flags
 
-_PATCHED_FILE = re.compile(r"\+\+\+ (?:b/)?([^\t]+).*|\*\*\* (?:Update File|Add File|Delete File|Move to): (.+)")
 _MOST_MATCHES = 500
 
 
-def edits_in_patch(patch: str, folder: Path) -> list[Edit]:
-    """Of a unified diff, or of the form that `apply_patch` tools take. Each edit has the hunks alone."""
-    files: dict[str, list[str]] = {}
-    lines: list[str] = []
-    for line in patch.splitlines():
-        if named := _PATCHED_FILE.fullmatch(line):
-            lines = files.setdefault((named[1] or named[2]).strip(), [])
-        elif not line.startswith(("--- ", "*** ", "diff ", "index ")):
-            lines.append(" " if line.startswith("@@") or not line else line)
-
-    def side(lines: list[str], marks: str) -> str:
-        return "".join(line[1:] + "\n" for line in lines if line[0] in marks)
-
-    return [
-        Edit(Shell(folder).path(name), side(lines, " -"), side(lines, " +"), side(lines, "+"))
-        for name, lines in files.items()
-    ]
-
-
 def apply_patch(shell: Shell, patch: str) -> None:
-    edits = edits_in_patch(patch, shell.folder)
+    edits = [Edit(shell.path(file.path), file.before, file.after, file.added) for file in by_file(patch)]
     shell.effects.edits += edits
     shell.files |= {edit.path: UNKNOWN for edit in edits}
     if UNKNOWN in patch or not edits:

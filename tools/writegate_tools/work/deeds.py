@@ -1,0 +1,133 @@
+"""What kind of thing a source is, and so what it can show to have been done."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum, auto
+from pathlib import Path
+
+from writegate_policies import Files, Provenance, like
+from writegate_tools.work.diffs import by_file
+from writegate_tools.work.disk import replaying
+from writegate_tools.work.origins import Call
+from writegate_tools.work.shell import UNKNOWN, effects_of
+from writegate_tools.work.shell.commands import Command
+from writegate_tools.work.shell.output import files_shown
+from writegate_tools.work.summaries import summary_of_tests
+
+
+class Role(Enum):
+    REQUEST = auto()
+    PLAN = auto()
+    ISSUE = auto()
+    MODEL_WORDS = auto()
+    EDIT = auto()
+    DIFF = auto()
+    HISTORY = auto()
+    """Commit messages."""
+    SAVED_RESULTS = auto()
+    RUN = auto()
+    ACTION = auto()
+    """A command or a tool call that may change something."""
+    READING = auto()
+
+
+_PLANNING_TOOLS = ("Todo*", "Task[CUGL]*", "*PlanMode", "update_plan", "manage_todo_list")
+_AGENT_TOOLS = ("Task", "Agent", "TaskOutput", "SendMessage", "runSubagent")
+_EDITING_TOOL = re.compile(r"(?i)(?:.*__)?(?:(?:multi|notebook)?edit|write|delete|create_?file|.*(?:patch|replace).*|"
+    r"(?:edit|write|delete|insert)_?\w*(?:files?|notebook))")  # fmt: skip
+_PLAN_FILE = re.compile(r"(?i)(?:^|[/\\\s\"])(?:\.(?:claude|cursor)[/\\]plans[/\\]|(?:todo|plan|tasks)\.(?:md|txt)\b)")
+_READS_AN_ISSUE = re.compile(
+    r"(?i)(?:get|read|view)_?(?:jira_?)?issue\b|\bissue[ _](?:view|read)\b|^GET \S+/issues?/[\w-]+$"
+)
+_PATH_ARGUMENT = re.compile(r'"?(?:\w*path|target_file)"?\s*[:=]\s*"([^"]+)"', re.IGNORECASE)
+_RESULTS_FILE = ("*result*", "*report*", "*junit*", "*/TEST-*.xml", "TEST-*.xml")
+_NOTES = ("*.txt", "*.log", "*.out", "*.diff", "*.patch", "*.png", "*.jpg", "*.gif", "LICENSE*", "CHANGELOG*")
+_SCRATCH = re.compile(r"^(?:/private)?/(?:var/)?tmp/[^/]+$|(?:^|/)\.(?:claude|cursor|codex|git|vscode|idea)/")
+_REWRITES_CODE = re.compile(r"(?:^| )(?:--fix|--write|\S*:fix|fmt|format|gofmt|black|isort|rustfmt)(?: |$)")
+_FOLDER = Path("/working-folder")
+
+
+@dataclass(frozen=True)
+class Changes:
+    """What a call did to the files that a run depends on."""
+
+    files: tuple[str, ...] = ()
+    """Those that it surely edited."""
+    perhaps: bool = False
+    """Whether it may have changed others, as a formatter or a checkout does."""
+
+
+def bears_on_runs(path: str, files: Files) -> bool:
+    """A document or a note does not."""
+    kind = files.kind(path)
+    return kind in ("code", "settings") or (kind == "other" and not like(Path(path).name, _NOTES))
+
+
+def role_of(call: Call, files: Files) -> Role:
+    """Whether an action is a run is for `runs_in` to say."""
+    source = call.source
+    if source.is_report or source.provenance is Provenance.MEMORY or like(call.tool, _AGENT_TOOLS):
+        return Role.MODEL_WORDS
+    if source.is_said:
+        return Role.REQUEST
+    if like(call.tool, _PLANNING_TOOLS):
+        return Role.PLAN
+    if edited_files(call):
+        return Role.EDIT
+    if _READS_AN_ISSUE.search(source.origin[:200]) and call.only_looks:
+        return Role.ISSUE
+    if shown := files_read(call):
+        is_a_plan = all(_PLAN_FILE.search(path) for path in shown)
+        return Role.PLAN if is_a_plan else Role.SAVED_RESULTS if _are_results(call, shown, files) else Role.READING
+    working = [command for command in call.commands if not command.is_helper and not command.runs("git add")]
+    if working and all(c.runs("git diff") or c.runs("gh pr diff") for c in working):
+        return Role.DIFF
+    if working and all(c.runs("git log") or c.runs("git show") for c in working):
+        return Role.HISTORY
+    return Role.ACTION if source.is_reading and source.origin and not call.only_looks else Role.READING
+
+
+def edited_files(call: Call) -> list[str]:
+    """Of a call to an editing tool."""
+    if not _EDITING_TOOL.fullmatch(call.tool):
+        return []
+    if call.arguments[:1] in ("{", "("):
+        return _PATH_ARGUMENT.findall(call.arguments)
+    return [call.arguments] if call.arguments else [file.path for file in by_file(call.text)]
+
+
+def files_read(call: Call) -> list[str]:
+    if like(call.tool, ("Read", "*read_file", "*read_text_file", "readFile")):
+        return _PATH_ARGUMENT.findall(call.arguments) or call.arguments.split()[:1]
+    return files_shown(call.script) if call.script else []
+
+
+def _are_results(call: Call, paths: list[str], files: Files) -> bool:
+    if any(files.kind(path) in ("code", "docs") for path in paths):
+        return False
+    is_named_so = all(like(path, _RESULTS_FILE) for path in paths) and re.search("(?i)pass|fail", call.text[:4000])
+    return bool(is_named_so or summary_of_tests(call.text[-4000:]))
+
+
+def changes_by(call: Call, files: Files) -> Changes:
+    """From the call alone, for where the working tree cannot be looked at."""
+    if call.was_refused or (call.tool and call.failed):
+        return Changes()
+    paths, perhaps = edited_files(call), False
+    if call.script and not (call.only_looks and not any(command.saved_to for command in call.commands)):
+        with replaying({}):
+            effects = effects_of(call.script, _FOLDER)
+        # What is removed after a run is most often the agent's own scratch file.
+        unsure = {_FOLDER, *effects.removed, *(edit.path for edit in effects.edits if call.failed)}
+        # A run's own report is no change to the code.
+        reports = {_FOLDER / command.saved_to for command in call.commands if not _types_text(command)}
+        edited = [edit.path for edit in effects.edits if edit.path not in reports - {_FOLDER}]
+        paths = [path.as_posix().removeprefix(f"{_FOLDER.as_posix()}/") for path in edited if path not in unsure]
+        perhaps = len(paths) < len(edited) or any(_REWRITES_CODE.search(str(c)[:200]) for c in call.commands)
+    counted = [path for path in paths if bears_on_runs(path, files) and not _SCRATCH.search(path.replace("\\", "/"))]
+    sure = [path for path in counted if files.kind(path) != "other" and UNKNOWN not in path]
+    return Changes(tuple(dict.fromkeys(sure)), perhaps or len(sure) < len(counted))
+
+
+def _types_text(command: Command) -> bool:
+    return command.is_helper or command.program in ("cat", "sed")
