@@ -15,7 +15,8 @@ SHORT_OUTPUT = 600
 _REMARK = re.compile(r"\s\((?:run|fetched|at|as of|re-?run|again|exit|in background|background)\b[^()]*\)\s*$")
 _SHELL_TOOL = re.compile(r"(?is)(?:\$|bash:|shell:)\s+(.*)|bash\((.*)\)")
 _TOOL_CALL = re.compile(
-    r"([A-Za-z][\w.-]{2,80}) ?([{(].*)|([A-Za-z]\w{0,40}__\w{1,64})()|([A-Z][a-z]\w+|[a-z]+_\w*(?:file|patch|edit)\w*)(?: (.*))?",
+    r"([A-Za-z][\w.-]{2,80}) ?([{(].*)|([A-Za-z]\w{0,40}__\w{1,64})()"
+    r"|([A-Z][a-z]\w+|[\w-]+_\w*(?:file|patch|edit|replace)\w*)(?: (.*))?",
     re.DOTALL,
 )
 _LOOKS = stems("get list describe status show logs log history cat select ls ps diff view info search grep query")
@@ -97,9 +98,7 @@ class Call:
 
 def _looks(command: Command) -> bool:
     if command.program in _LOOKING_PROGRAMS:
-        return not {"-i", "-delete", "-exec"} & set(command.words) and not command.program == "sed" * bool(
-            command.saved_to
-        )
+        return not {"-i", "-delete", "-exec"} & set(command.words)
     return any(stems(word) <= _LOOKS for word in command.operands[:3] if word.isalpha() and stems(word))
 
 

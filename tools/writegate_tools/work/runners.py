@@ -25,7 +25,8 @@ _PROGRAMS = {
     Check.TYPES: r"mypy|(?:based)?pyright|ty check|(?:vue-)?tsc|cargo check",
     Check.LINT: r"ruff check|flake8|pylint|eslint|biome (?:check|lint|ci)|oxlint|golangci-lint|staticcheck|go vet"
     r"|cargo clippy|rubocop|shellcheck|stylelint|hadolint|actionlint|pre-commit run|tflint|ktlint|swiftlint",
-    Check.BUILD: r"docker (?:buildx |compose )?build|(?:vite|next|podman) build|webpack|(?:mvnw?)(?: clean)? (?:package|install)",
+    Check.BUILD: r"docker (?:buildx |compose )?build|(?:vite|next|podman) build|webpack"
+    r"|(?:mvnw?)(?: clean)? (?:package|install)",
 }
 _TASKS = {
     Check.TESTS: r"tests?|specs?|e2e|\w+Test",
@@ -37,7 +38,8 @@ _TASKS = {
 _KNOWN = {check: re.compile(rf"(?:{programs})(?: |$)") for check, programs in _PROGRAMS.items()}
 _NAMED = {
     check: re.compile(
-        rf"{_TASK_RUNNERS}(?:\.bat)? (?:\S+ ){{0,3}}?(?:\S*[:_-])?(?:{task})(?:[:_-]\S*)?(?: |$)|{_TOOLCHAINS} (?:{task})(?: |$)"
+        rf"{_TASK_RUNNERS}(?:\.bat)? (?:\S+ ){{0,3}}?(?:\S*[:_-])?(?:{task})(?:[:_-]\S*)?(?: |$)"
+        rf"|{_TOOLCHAINS} (?:{task})(?: |$)"
     )
     for check, task in _TASKS.items()
 }

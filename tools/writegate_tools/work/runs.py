@@ -19,7 +19,8 @@ _RUNNER_FAILED = re.compile(
     r"|Found [1-9]\d* errors?(?: in |\.$)|✖ \d+ problems? \([1-9]|\S+\(\d+,\d+\): error TS|[1-9]\d* issues:$).*"
 )
 _RUNNER_PASSED = re.compile(
-    r"(?m)^(?:(?:\[\w+\] )?BUILD SUCCESS|Build succeeded|All checks passed!|Success: no issues found|0 issues\.|✓ built in ).*"
+    r"(?m)^(?:(?:\[\w+\] )?BUILD SUCCESS|Build succeeded|All checks passed!|Success: no issues found"
+    r"|0 issues\.|✓ built in ).*"
 )
 _NO_GRADLE_TESTS = re.compile(r"(?m)^> Task \S*:test (?:NO-SOURCE|SKIPPED)$")
 _RAN_GRADLE_TESTS = re.compile(r"(?m)^> Task \S*:test(?: UP-TO-DATE| FROM-CACHE)?$")
@@ -106,10 +107,20 @@ def _run(source: Source, call: Call, at: int, check: Check, is_alone: bool, sele
         result, span = Result.PASSED, success.span() if success else span
     else:
         result = Result.UNKNOWN
+    if command.followed_by == "|" and _may_have_lost_totals(result, command, summary, call.commands[at + 1 :]):
+        result = Result.UNKNOWN
     selection = selection_of(command) if check is Check.TESTS and selects else ()
     stashes = [c for c in call.commands[:at] if c.runs("git stash")]
     stashed = bool(stashes) and not {"pop", "apply", "list", "--keep-index"} & set(stashes[-1].words)
     return Run(source, command, check, result, call.evidence(*span), summary, selection, hidden, stashed)
+
+
+def _may_have_lost_totals(result: Result, command: Command, summary: Summary | None, rest: Sequence[Command]) -> bool:
+    """Cargo and Go print one total for each package, so a filter may keep only the empty or the passing ones."""
+    if not summary or not (summary.unit == "packages" or command.program in ("cargo", "go")):
+        return False
+    keeps_the_end = all(into.program in ("tail", "tee", "cat") for into in rest if into.is_piped_into)
+    return result is Result.NOTHING_RAN or (result is Result.PASSED and not keeps_the_end)
 
 
 def _last_attempt(call: Call, at: int) -> str:

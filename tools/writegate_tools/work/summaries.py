@@ -74,7 +74,7 @@ _FORMS: tuple[tuple[str, Callable[[str], Counts]], ...] = (
     # Jest and Vitest
     (rf"Tests:? +{_N} (?:passed|failed|skipped|todo|total).*|No test(?:s| files) found.*", _number_first),
     # Bun, Mocha and Playwright
-    (rf"{_N} pass(?:\n *{_N} (?:skip|todo|filtered out))*\n *{_N} fail(?:\n *{_N} errors?)?", _number_first),
+    (rf"{_N} pass(?:\n *{_N} (?:skip|todo|filtered out))*\n *{_N} fail", _number_first),
     (rf"{_N} passing(?: \(\w+\))?(?:\n *{_N} (?:pending|failing))*", _number_first),
     (rf"{_N} failed\n(?: {{4}}.*\n)+(?: *{_N} (?:flaky|skipped)\n(?: {{4}}.*\n)*)* *{_N} passed \(.*", _number_first),
     (rf"(?:{_N} skipped\n *)?{_N} passed \([\d.]+m?[sm]\)", _number_first),
@@ -94,7 +94,8 @@ _PATTERNS = [(re.compile(rf"(?m)^(?:[\w@/:-]+:test\S*:)?[ \t]*({form})[ \t]*$"),
 _BROKEN_FILES = re.compile(rf"(?m)^ *(?:Test (?:Suites:|Files) +({_N}) failed|Errors +({_N}) error).*")
 _JUNIT = re.compile(r"<testsuite\s[^<>]*\btests=[^<>]*>")
 _GO_PACKAGE = re.compile(
-    r"(?m)^(?:\[[\w:-]+\] )?(?:(ok|FAIL)\s+\S+\s+(?:[\d.]+s|\(cached\)|\[\w+ failed\]).*|\?\s+\S+\s+\[no test files\])"
+    r"(?m)^(?:\[[\w:-]+\] )?"
+    r"(?:(ok|FAIL)\s+\S+\s+(?:[\d.]+s|\(cached\)|\[\w+ failed\]).*|\?\s+\S+\s+\[no test files\]|(FAIL)$)"
 )
 _GO_TEST = re.compile(r"(?m)^--- (PASS|FAIL|SKIP): ")
 _CI_CHECK = re.compile(r"(?m)^\S.*?(?:\t| {2,})(pass|fail|skipping|pending|cancel)\b.*")
@@ -124,7 +125,7 @@ def summary_of_tests(text: str) -> Summary | None:
 def _go_summary(text: str) -> Summary | None:
     if not (packages := list(_GO_PACKAGE.finditer(text))):
         return None
-    failed = [line for line in packages if line[1] == "FAIL"]
+    failed = [line for line in packages if line[1] == "FAIL"] or [line for line in packages if line[2]]
     passed = [line for line in packages if line[1] == "ok" and "[no tests to run]" not in line[0]]
     span, tests = (failed or passed or packages)[-1].span(), Counter(_GO_TEST.findall(text))
     # Only a whole verbose run names every test.

@@ -19,7 +19,8 @@ VIEWERS = frozenset({"cat", "head", "tail", "nl", "bat", "less", "more", "sed", 
 _SETS_UP = frozenset({"cd", "pushd", "popd", "source", ".", "export", "set", "true", ":", "sleep", "set-location"})
 _FILTERS = frozenset({"tee", "sort", "uniq", "wc", "cut", "tr", "awk", "jq", "select-object"})
 _LAUNCHER = re.compile(
-    r"""(?:sudo|time|env|command|nice|nohup|timeout|xvfb-run|npx|bunx|uvx|pnpx|rtk(?:\ (?:test|lint|err|proxy)(?=\ \w+\ ))?
+    r"""(?:sudo|time|env|command|nice|nohup|timeout|xvfb-run|npx|bunx|uvx|pnpx
+    |rtk(?:\ (?:test|lint|err|proxy)(?=\ \w+\ ))?
     |(?:uv|poetry|pipenv|pdm|hatch|rye|pixi|conda)\ run|(?:bundle|pnpm|npm|yarn|mise)\ (?:exec|dlx)
     |(?:python[\d.]*|py|coverage\ run)\ -m)\ """,
     re.VERBOSE,
