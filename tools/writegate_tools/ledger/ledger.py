@@ -112,7 +112,7 @@ class Ledger:
         declared: bool = True,
         is_report: bool = False,
     ) -> Source:
-        masks = self.masks(content, origin, task=task)
+        masks = masks_for(self._store, (content, origin), task, {content: origin})
         row = _source_row(content, origin, observed_at, masks) | {
             "declared": int(declared),
             "is_report": int(is_report),
@@ -127,7 +127,7 @@ class Ledger:
 
     def pin(self, content: str, origin: str, now: datetime) -> Source:
         """A reference for every task. It keeps its key for as long as its text is the same."""
-        masks = self.masks(content, origin)
+        masks = masks_for(self._store, (content, origin), None, {content: origin})
         row = _source_row(content, origin, now, masks) | {"declared": 0, "is_report": 0}
         with self.writing() as db:
             pinned = "SELECT id FROM sources WHERE task IS NULL AND origin = ? AND digest = ?"

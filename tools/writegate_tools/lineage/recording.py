@@ -112,5 +112,5 @@ class Run:
     def _kept(self, text: str) -> str:
         """Masked before it is cut, since half a secret is not recognised. No odd byte may end the run."""
         storable = text[: 2 * STEP_CHARACTERS].encode(errors="replace").decode().replace("\0", "\ufffd")
-        masked = self._ledger.masked(storable)
+        masked = self._ledger.masked(storable, self._task)
         return masked if len(masked) <= STEP_CHARACTERS else masked[: STEP_CHARACTERS - 1] + "…"

@@ -2,23 +2,18 @@
 
 import hmac
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from typing import Any
 
-from writegate_tools.secrets.finding import MASK_PREFIX, Span, is_wordlike, secrets_in
+from writegate_tools.secrets.finding import secrets_in
+from writegate_tools.secrets.repeats import Trace, repeats_in, traces_of
+from writegate_tools.secrets.values import MASK_PREFIX, Span, is_distinctive, is_wordlike
 
 # No vowels and no digits, so that a mask is never read as a word or a number.
 _LETTERS = "BCDFGHJKLMNPQRST"
 _MASK_LETTERS = 7
-_SHORTEST_TRACED = 6
 _PIECE = re.compile(r"[A-Za-z0-9]{6,}")
-# A secret that is repeated bare stands between spaces or quotes, or after a name or in a URL.
-_INSIDE = r"""[^\s"'`\\,;<>(){}\[\]|.:]"""
-_CANDIDATES = (re.compile(rf"{_INSIDE}++(?:[.:]{_INSIDE}++)*+"), re.compile(r"[\w+-]{6,}"))
-
-Trace = tuple[str, int]
-"""A secret's mask and length, by which it is known again where nothing else marks it as one."""
 
 
 class Masks:
@@ -28,18 +23,24 @@ class Masks:
     reader without the key cannot test a guess.
     """
 
-    def __init__(self, key: Callable[[], bytes], texts: Iterable[str], earlier: Iterable[Trace] = ()) -> None:
-        self._key, self._secrets_in, texts = cache(key), cache(secrets_in), list(texts)
+    def __init__(
+        self,
+        key: Callable[[], bytes],
+        texts: Iterable[str],
+        earlier: Iterable[Trace] = (),
+        origins: Mapping[str, str] | None = None,
+    ) -> None:
+        """`origins` gives, for any of the texts, the command or the file that it came from."""
+        self._key, self._earlier, texts = cache(key), set(earlier), list(texts)
+        self._secrets_in = cache(lambda text: secrets_in(text, (origins or {}).get(text, "")))
         secrets = {text[start:end] for text in texts for start, end in self._secrets_in(text)}
-        traceable = (secret for secret in secrets if len(secret) >= _SHORTEST_TRACED and not is_wordlike(secret))
-        self._traces = set(earlier)
-        self.new_traces = {(self._mask(secret), len(secret)) for secret in traceable} - self._traces
-        self._traces |= self.new_traces
-        self._lengths = {length for _, length in self._traces}
-        self._repeats_in = cache(lambda text: list(self._repeats(text)))
+        self.new_traces = {trace for secret in secrets for trace in traces_of(secret, self._mask)} - self._earlier
+        traces = self._earlier | self.new_traces
+        self._repeats_in = cache(lambda text: list(repeats_in(text, traces, self._mask)))
         secrets |= {text[start:end] for text in texts for start, end in self._repeats_in(text)}
         self.found = bool(secrets)
-        self._pieces = {p.lower() for secret in secrets for p in _PIECE.findall(secret) if not is_wordlike(p)}
+        pieces = (piece for secret in filter(is_distinctive, secrets) for piece in _PIECE.findall(secret))
+        self._pieces = {piece.lower() for piece in pieces if not is_wordlike(piece)}
 
     def __call__(self, text: str) -> str:
         parts, done = [], 0
@@ -61,6 +62,10 @@ class Masks:
         spans, width = self._spans(text), len(MASK_PREFIX) + _MASK_LETTERS
         return lambda offset: offset + sum(width - (min(end, offset) - start) for start, end in spans if start < offset)
 
+    def already_read(self, text: str) -> list[Span]:
+        """Where the text repeats a secret of the earlier ones."""
+        return sorted(set(repeats_in(text, self._earlier, self._mask)))
+
     def _spans(self, text: str) -> list[Span]:
         if not self.found:
             return []
@@ -72,12 +77,6 @@ class Masks:
             else:
                 merged.append((start, end))
         return merged
-
-    def _repeats(self, text: str) -> Iterator[Span]:
-        for candidate in _CANDIDATES if self._traces else ():
-            words = (word for word in set(candidate.findall(text)) if len(word) in self._lengths)
-            if known := {word for word in words if (self._mask(word), len(word)) in self._traces}:
-                yield from (word.span() for word in candidate.finditer(text) if word[0] in known)
 
     def _is_piece(self, piece: re.Match[str]) -> bool:
         # A reason quotes a claim in lower case, or cuts it short.
