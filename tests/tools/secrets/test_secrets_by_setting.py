@@ -61,6 +61,8 @@ def test_no_part_of_a_secret_is_left_where_it_stood_or_where_it_is_repeated(sett
         ('curl -H "Authorization: Bearer $(gh auth token)" localhost/version', "v2.14.1-rc3\n"),
         ("ls /run/secrets/", "db_password\n"),
         ("grep -rn token", "src/a.py\n"),
+        ("cat app.py | grep password | head", "data = read(password)\n"),
+        ("grep -rn 'vault kv get' .", "deploy2.sh\n"),
         ("printenv PORT", "8080\n"),
         ("docker run -p 8080:80 web && mkdir -p out2/logs && mysql -p shop", "ok"),
         ("journalctl", 'password authentication failed for user "app"\nFailed password for root from 10.0.0.7\n'),

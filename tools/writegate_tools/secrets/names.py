@@ -23,7 +23,7 @@ _MAYBE = re.compile(rf"(?:\w keys?|(?:^| )(?:auth|salt|pepper|creds)|tokens|secr
 _ANYWHERE = re.compile(r"\b(?:password|passwd|secret|token|api key)\b")
 # Tests pass too, some tokens name a page or a request, and most keys only find a row.
 _ORDINARY = re.compile(
-    r"""(?x) \b(?:tests?|checks?|first|second|single|multi|render|proxy|fastcgi|uwsgi|grpc|must|should|all|by|num)\ pass$
+    r"""(?x) \b(?:tests?|checks?|first|second|single|multi|render|proxy|fastcgi|uwsgi|grpc|must|should|all|by)\ pass$
     | (?:page|next|continuation|pagination|sync|idempotency|request|client|cancellation)\ ?token$
     | \b(?:public|pub|publishable|host|cache|partition|sort|primary|foreign|idempotency|object|s|routing|issue|project
         |dedup|group|row|range|hash|lock|map|gpg|kms|site|tag|parent|index|unique)\ keys?$

@@ -9,27 +9,26 @@ from writegate_tools.secrets.names import is_secret_name, marks
 from writegate_tools.secrets.values import Span, is_id, is_place, is_random, is_wordlike
 
 _PRINTS_A_SECRET = re.compile(
-    r"""(?x) \bauth[ :]token\b | print-(?:access|identity)-token | get-(?:login-password|access-token|authorization-token)
-    | secrets\ versions\ access | (?:get|read|access)[-_]secret(?![s\w]*\ list) | --with-decryption | keyvault\ secret\ show
-    | \bvault\ (?:kv\ get|read|print\ token) | \bop\ (?:read|item\ get) | \b(?:go)?pass\ show | ^pass\ \w+/ | \bbw\ get
-    | find-(?:generic|internet)-password | secret-tool\ lookup | keyring\ get | doppler\ secrets | \bcreate\ token
-    | \bwhoami\ (?:-t|--show-token) | \bget\ secrets?\b.*(?:jsonpath|template|\|\ ?[jy]q).*data | view-secret
-    | \bopenssl\ rand | \bpwgen\b | \bsops\ (?:-d|--decrypt|decrypt) | ansible-vault\ view | \bwg\ genkey
-    | secrets\.token_ | rails\ secret\b"""
+    r"""(?x) \b(?:gh|glab|fly|flyctl|heroku)\ auth[ :]token | print-(?:access|identity)-token | \ create\ token
+    | get-(?:login-password|access-token|authorization-token|secret-value) | ^\S*(?:get|read|access)_secret(?:_value)?\b
+    | secrets\ versions\ access | --with-decryption | keyvault\ secret\ show | \bvault\ (?:kv\ get|read|print\ token)
+    | \bop\ (?:read|item\ get) | \b(?:go)?pass\ show | ^pass\ \w+/ | \bbw\ get | find-(?:generic|internet)-password
+    | secret-tool\ lookup | keyring\ get | doppler\ secrets | \bwhoami\ (?:-t|--show-token) | view-secret
+    | \bget\ secrets?\b.*(?:jsonpath|template|\|\ ?[jy]q).*data\b | \bopenssl\ rand | \bpwgen\b | \bwg\ genkey
+    | \bsops\ (?:-d|--decrypt|decrypt) | ansible-vault\ view | -c\ .*secrets\.token_ | rails\ secret\b"""
 )
 _PRINTS_A_NAME = re.compile(
-    r"(?:printenv|config:get|(?:configure|config) get|output(?: -raw| -json)?|jq(?: -r)?) ['\"]?([\w. -]{1,200})"
-    r"|(?:echo|printf|Write-Output) (?:-n |\S{0,3}%s\S{0,3} )?\"?\$\{?(?:env:)?(\w+)\}?\"?(?:$|[\s'])"
+    r"""(?x) (?:printenv | config:get | config(?:ure)?\ get | (?:terraform|tofu|stack)\ output | \bjq)\ ([\w. '"-]+)
+    | (?:echo|printf|Write-Output)\ (?:-n\ |\S{0,3}%s\S{0,3}\ )?"?\$\{?(?:env:)?(\w+)\}?"?(?:$|[\s'])"""
 )
-_READS = re.compile(r"(?i)\b(?:cat|head|tail|less|more|bat|type|get-content|read\w*|view)\b|^\S+$")
-_HOLDS_A_SECRET = re.compile(
-    r"""(?x) (?:/run/secrets/[\w./-]+ | \.key | (?<=[\w~./ -])(?<![a-z])(?:token|password|pass|secret|api[_-]?key)(?:\.txt)?)
-    (?=$|["']|\ *[|;&(])"""
-)
+_FILE_READ = re.compile(r"""(?i)\b(?:cat|head|tail|less|bat|type|get-content) ([^|;&<>\n]+)|path": "([^"]+)"|^(\S+)$""")
+_HOLDS_A_SECRET = re.compile(r"/run/secrets/.|\.key$|(?<![a-z])(?:token|password|pass|secret|api[_-]?key)(?:\.txt)?$")
 _HOLDS_CREDENTIALS = re.compile(
-    r"""(?x) \.env(?:rc)?\b(?!\.(?:example|sample|template)) | [._]netrc | \.(?:npm|pypi)rc | \.my\.cnf | \.s3cfg
-    | (?:credentials|secrets?)(?:\.(?:json|ya?ml|toml|ini|tfvars|properties))?(?![\w./-]) | \.docker/config\.json"""
+    r"""(?x) \.env(?:rc)?\b(?!\.(?:example|sample|template|[jt]s)) | [._]netrc | \.(?:npm|pypi)rc | \.my\.cnf | \.s3cfg
+    | (?:credentials|secrets?)(?:\.(?:json|ya?ml|toml|ini|tfvars|properties))?$ | \.docker/config\.json"""
 )
+# These only search for such a command, or speak of one.
+_MENTIONS = re.compile(r"(?i)(?:grep|rg|git|gh (?:pr|issue)|find|ls|man|glob|task|agent|edit|write|web\w+) ")
 _SUBSTITUTION = re.compile(r"\$\([^()]*\)")
 _SEVERAL_COMMANDS = re.compile(r"&&|;|\n|>|\|(?! ?(?:base64|[jy]q|head|tr|cut)\b)")
 _FAILED = re.compile(r"(?i)\b(?:error|fatal|warning|denied|not|no|usage|exit|failed|cannot|unable|please)\b")
@@ -52,25 +51,25 @@ _YAML_LINE = re.compile(
 
 def by_origin(text: str, origin: str) -> Iterator[Span]:
     # What a command substitution prints goes to the command around it.
-    command = _SUBSTITUTION.sub("", origin[:2000]).strip()
+    whole = _SUBSTITUTION.sub("", origin[:2000]).strip()
+    command = " ; ".join(part for part in re.split(r" ?(?:&&|;|\n) ?", whole) if not _MENTIONS.match(part))
+    files = [word.strip("\"'") for word in _arguments(_FILE_READ, command)]
     if re.search(r"\bget secrets?\b", command) or ("Secret" in text and "Secret" in _KIND.findall(text)):
         yield from _in_kubernetes_secrets(text)
         if re.search(r"\.data(?![.\w])", command):
             yield from (span for _, span in _fields(text) if re.fullmatch(r"[\w+/]+=*", text[slice(*span)]))
-    if "pgpass" in command:
+    if any("pgpass" in file for file in files):
         yield from (found.span(1) for found in _PGPASS.finditer(text))
-    names = (name for found in _PRINTS_A_NAME.finditer(command) for name in found[found.lastindex or 0].split())
-    is_read = _READS.search(command)
-    if (
-        _PRINTS_A_SECRET.search(command)
-        or any(map(is_secret_name, names))
-        or (is_read and _HOLDS_A_SECRET.search(command))
-    ):
-        yield from _printed(
-            text, alone=not _SEVERAL_COMMANDS.search(re.sub(r"^cd \S+ && |2>\S+|; ?echo$", "", command))
-        )
-    elif is_read and _HOLDS_CREDENTIALS.search(command):
+    names_one = any(map(is_secret_name, _arguments(_PRINTS_A_NAME, command)))
+    if names_one or _PRINTS_A_SECRET.search(command) or any(map(_HOLDS_A_SECRET.search, files)):
+        is_alone = not _SEVERAL_COMMANDS.search(re.sub(r"^cd \S+ && |2>\S+|; ?echo$", "", whole))
+        yield from _printed(text, is_alone)
+    elif any(map(_HOLDS_CREDENTIALS.search, files)):
         yield from (span for name, span in _fields(text) if _is_unnamed_key(name, text[slice(*span)]))
+
+
+def _arguments(pattern: re.Pattern[str], command: str) -> list[str]:
+    return [word for found in pattern.finditer(command) for word in found[found.lastindex or 0].split()]
 
 
 def _fields(text: str, start: int = 0, end: int | None = None) -> Iterator[tuple[str, Span]]:

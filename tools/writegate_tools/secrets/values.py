@@ -13,9 +13,9 @@ _LONG_RUN = re.compile(r"[A-Za-z0-9]{10,}")
 _IDENTIFIER = re.compile(r"(?:[A-Z]?[a-z]{3,}+|[A-Z]{2,}+(?![a-z])|[A-Z][a-z]){1,9}+(?:V?\d{1,4})?")
 _STAND_IN = re.compile(
     r"""(?x) \$(?:[A-Z_][A-Z0-9_]*|[a-z_]+|\d|env:\w+) | \$\{\{.* | \$\{[A-Za-z_][\w.]*(?:[}:?-].*)? | \$\([a-z]+[ )].*
-    | \$\(\w+\)? | \{\{.* | [#%]?\{[\w.\[\]'"()]*\} | %\(\w+\)s | %\w | %[A-Z_]+% | <[A-Za-z][\w -]*> | <%[=\ ].* | <<.?[A-Z]+
+    | \$\(\w+\)? | \{\{.* | [#%]?\{[\w.\[\]'"()]*\} | %\(\w+\)s | %\w | %[A-Z_]+% | <[A-Za-z][\w -]*>
     | \([a-z ]+\) | \[[A-Za-z ]+\] | \d+\ bytes | ![A-Za-z]+(?:\ .*)? | [\w-]{0,12}(?:\*{3,}|\.{3}|…|[xX]{5,})\w{0,4}
-    | <set\ to\ .* | (?i:u?int|sha|base|argon|md|utf|aes|pbkdf)-?\d{1,3}(?:Array|id|url)?
+    | <%[=\ ].* | <<.?[A-Z]+ | <set\ to\ .* | (?i:u?int|sha|base|argon|md|utf|aes|pbkdf)-?\d{1,3}(?:Array|id|url)?
     | [\W_]{0,3} | (.)\1*"""
 )
 _STATES_AND_TYPES = """true false null nil none undefined yes no on off redacted hidden masked required optional missing
@@ -25,7 +25,8 @@ _STATES_AND_TYPES = """true false null nil none undefined yes no on off redacted
 _DEFAULTS = "password secret postgres mysql redis root admin guest test dev example changeme"
 _NO_SECRET = frozenset([*_STATES_AND_TYPES.split(), *_DEFAULTS.split(), "not set", "not found"])
 _PLACE = re.compile(
-    r"""(?x) (?:~|\.{1,2}|\$\w+|\$\{\w+\})?(?:/[a-z_.][\w.-]*+)++/? | [A-Z]:\\.* | [a-z][a-z0-9+]*://.* | (?:arn:|projects/).*
+    r"""(?x) (?:~|\.{1,2}|\$\w+|\$\{\w+\})?(?:/[a-z_.][\w.-]*+)++/? | [A-Z]:\\.* | [a-z][a-z0-9+]*://.*
+    | (?:arn:|projects/).*
     | (?:[\w.+-]+@)?[a-z0-9-]++(?:\.[a-z0-9-]++)*\.[a-z]{2,12}(?::\d+)? | \d+(?:\.\d+){3}(?::\d+)?"""
 )
 _ABOUT_SECRETS = re.compile(r"(?i)test|fake|dummy|mock|example|sample|your|placeholder|change|passw|token|secret|key")
