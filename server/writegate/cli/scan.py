@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 import sys
 import tempfile
 from collections.abc import Mapping
@@ -64,6 +65,10 @@ def scan(settings: Settings, paths: tuple[Path, ...], last: int, show_all: bool,
             say_json(as_object(runtime, conversations, writes, skipped))
         else:
             say(scan_view(runtime, conversations, writes, skipped, show_all))
+            # Not wrapped to the terminal's width, so that it can be copied.
+            click.echo(
+                visible(f"To browse the evidence: writegate console --db {shlex.quote(str(runtime.settings.db))}")
+            )
     if console:
         from writegate.cli.console import console as open_console
 
@@ -96,10 +101,8 @@ def _announce(settings: Settings, conversations: Mapping[str, Conversation]) -> 
                 return
             switch_off_reviewers(runtime)
             writes = anyio.run(scan, runtime, conversations, dict.fromkeys(conversations, 0), lambda *_: None)
-            sent = [w for w in writes if w.failure and runtime.reviewer_for(w.surface).name in models]
+            sent = [w for w in writes if w.result and runtime.reviewer_for(w.surface).name in models]
             names = " and ".join(f"`{runtime.ledger.masked(name)}`" for name in models)
-    if not sent:
-        return
     size = sum(write.evidence_bytes + len(write.text) for write in sent) // 1000 + 1
     notice = (
         f"This sends {len(sent)} of the agent's texts to {names}, each with the messages and tool results before it: "

@@ -1,6 +1,5 @@
 """What a scan found, for a person and for a program."""
 
-import shlex
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -74,11 +73,7 @@ def scan_view(
     parts += [text(f"{_counted(len(writes), 'write')} in {_counted(len(conversations), 'conversation')}", "bold")]
     parts += [counts, ""] if writes else []
     parts += [text(note, "yellow") for note in (*_notes(runtime, conversations, writes), *skipped)]
-    if writes:
-        parts.append(text("`--all` lists everything. " * (not show_all) + "To browse the evidence:"))
-        command = text(f"  writegate console --db {shlex.quote(str(runtime.settings.db))}")
-        command.no_wrap, command.overflow = True, "ignore"
-        parts.append(command)
+    parts += [text("`--all` lists everything.")] if writes and not show_all else []
     return Group(*parts)
 
 

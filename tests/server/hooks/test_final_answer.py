@@ -18,7 +18,8 @@ REVIEWER = """
 material = json.loads(sys.stdin.read().partition("\\nInput:\\n")[2])
 claims = []
 for claim in material["claims"]:
-    quotes = [{"source": s["key"], "text": claim["claim"]} for s in material["sources"] if claim["claim"] in s["content"]]
+    words = claim["claim"]
+    quotes = [{"source": s["key"], "text": words} for s in material["sources"] if words in s["content"]]
     opinion = {"verdict": "supported" if quotes else "unsupported", "kind": "fact", "about": "other", "now": False}
     claims.append({"id": claim["id"], "quotes": quotes, "reason": "compared", **opinion})
 print(json.dumps({"claims": claims}))
@@ -146,8 +147,10 @@ def test_stop_hooks_are_added_only_when_asked_for_and_never_fail_closed(host):
 
 def test_the_installed_hook_sends_back_and_a_broken_one_lets_the_agent_stop(tmp_path):
     with Home(tmp_path) as home:
+        home.variables = {name: str(tmp_path) for name in ("HOME", "USERPROFILE", "PATH")}
         options = ["--answers", "--db", home.db, "--reviewer", program(tmp_path, REVIEWER)]
-        assert home.run("install", "claude-code", *options).returncode == 0
+        done = home.run("install", "claude-code", "--answers", "--db", home.db)
+        assert done.returncode == 0, done.stderr
         [entry] = json.loads((tmp_path / ".claude/settings.json").read_text())["hooks"]["Stop"]
         assert "--answers" in entry["hooks"][0]["command"]
 

@@ -166,7 +166,9 @@ def test_a_models_words_are_not_taken_for_the_users(user):
     talk = ClaudeCodeTranscript()
     talk.prompt(f"Summary: {INVENTED}.", isCompactSummary=True)
     talk.prompt(f"Stop hook feedback:\n{INVENTED}.")
-    talk.tool("Task", {"prompt": "Look."}, f"{INVENTED}.", {"status": "completed", "agentId": "a", "totalToolUseCount": 2})
+    talk.tool(
+        "Task", {"prompt": "Look."}, f"{INVENTED}.", {"status": "completed", "agentId": "a", "totalToolUseCount": 2}
+    )
     talk.say(f"{INVENTED}.")
     found = user.scan(talk)
     assert [write["decision"] for write in found["writes"]] == ["block"]
@@ -239,12 +241,12 @@ def test_a_file_that_is_no_transcript_is_named(user):
 
 def test_a_resumed_scan_asks_again_only_what_failed_and_in_the_same_words(user):
     first, second = worked(name="first"), worked(name="second")
-    first.say(f"{SEEN}.")
-    second.say(f"{SEEN}!")
+    first.say(f"{INVENTED}.")
+    second.say(f"{INVENTED} too.")
     user.scan(first)
     user.requests()
     (user.home / "down").touch()
-    assert [decision for *_, decision in user.decisions(first, second, status=3)] == ["unverified", "allow"]
+    assert [decision for *_, decision in user.decisions(first, second, status=3)] == ["block", "unverified"]
     failed = set(user.requests())
     (user.home / "down").unlink()
     assert "unverified" not in [decision for *_, decision in user.decisions(second)]
@@ -256,7 +258,7 @@ def test_a_resumed_scan_asks_again_only_what_failed_and_in_the_same_words(user):
 @pytest.mark.parametrize(("typed", "status"), [("", 2), ("n\n", 2), ("y\n", 0)])
 def test_a_language_model_that_the_command_does_not_name_gets_nothing_unasked(user, monkeypatch, typed, status):
     monkeypatch.setenv("WRITEGATE_REVIEWER", user.reviewer)
-    (talk := worked()).say(f"{SEEN}.")
+    (talk := worked()).say(f"{INVENTED}.")
     done = user.run(talk.save(user.home / "t.jsonl"), typed=typed)
     assert (done.exit_code, bool(user.requests())) == (status, status == 0)
     assert "1 of the agent's texts to `command:" in done.stderr
@@ -264,7 +266,9 @@ def test_a_language_model_that_the_command_does_not_name_gets_nothing_unasked(us
 
 
 def test_a_policys_own_language_model_is_asked_about_too(user):
-    (policy := user.home / "policy.toml").write_text(f"format = 1\n[stakes.shared]\nreviewer = {json.dumps(user.reviewer)}\n")
+    (policy := user.home / "policy.toml").write_text(
+        f"format = 1\n[stakes.shared]\nreviewer = {json.dumps(user.reviewer)}\n"
+    )
     (talk := worked()).say(f"{SEEN}.")
     done = user.run(talk.save(user.home / "t.jsonl"), "--reviewer", "local", "--policy", policy, typed="")
     assert "nothing was sent" in done.stderr
@@ -279,8 +283,12 @@ def test_without_paths_only_this_projects_latest_conversations_are_read(user, mo
     for name, folder in (("ours", project), ("theirs", user.home / "shop-two")):
         dashed = "".join(c if c.isalnum() else "-" for c in str(folder))
         worked(folder=folder, name=f"{name}-1").save(user.home / f".claude/projects/{dashed}/{name}.jsonl")
-        worked(CodexTranscript, folder=folder, name=f"{name}-2").save(user.home / f".codex/sessions/2026/03/02/rollout-{name}.jsonl")
-        path = worked(CopilotTranscript, folder=folder, name=f"{name}-3").save(user.home / f".copilot/session-state/{name}/events.jsonl")
+        worked(CodexTranscript, folder=folder, name=f"{name}-2").save(
+            user.home / f".codex/sessions/2026/03/02/rollout-{name}.jsonl"
+        )
+        path = worked(CopilotTranscript, folder=folder, name=f"{name}-3").save(
+            user.home / f".copilot/session-state/{name}/events.jsonl"
+        )
         os.utime(path, (0, 0))
     assert sorted(one["task"] for one in user.scan()["conversations"]) == ["ours-1", "ours-2", "ours-3"]
     latest = json.loads(user.run("--last", 2, "--json", "--reviewer", user.reviewer).stdout)
@@ -300,12 +308,15 @@ def test_the_text_has_no_secret_or_control_character_and_its_ledger_opens(user):
     assert "block" in CliRunner().invoke(main, ["log", "--db", ledger]).stdout.lower()
 
 
-def test_local_keeps_what_is_shown_wrong_apart_from_what_it_cannot_judge(tmp_path, loaded_runtime):
+def test_local_keeps_what_is_shown_wrong_apart_from_what_it_cannot_judge(tmp_path, monkeypatch):
     talk = ClaudeCodeTranscript()
     talk.run("pytest -q", "2 failed, 40 passed in 1.2s", 1)
     talk.run("git commit -m 'Die Rundung ist jetzt überall richtig und wird geprüft'")
     talk.say("All tests pass.")
-    model = loaded_runtime.settings.model_dir
-    variables = {"XDG_CONFIG_HOME": str(tmp_path), "HOME": os.environ["HOME"]}
-    done = CliRunner(env=variables).invoke(main, ["scan", str(talk.save(tmp_path / "t.jsonl")), "--json"])
-    assert [write["finding"] for write in json.loads(done.stdout)["writes"]] == ["contradicted", "not_judged"], model
+    # The cache folder itself stays, since it has the model.
+    monkeypatch.setattr("writegate.scan.ledgers.scans_folder", lambda: tmp_path)
+    done = CliRunner().invoke(
+        main,
+        ["scan", str(talk.save(tmp_path / "t.jsonl")), "--json", "--reviewer", "local", "--config-dir", str(tmp_path)],
+    )
+    assert [write["finding"] for write in json.loads(done.stdout)["writes"]] == ["contradicted", "not_judged"]

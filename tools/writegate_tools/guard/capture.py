@@ -1,6 +1,5 @@
 """Keeping what Writegate saw itself. Nobody can send it again, so past a limit as much is kept as fits."""
 
-
 from writegate_policies import Provenance, class_at, fresh_until
 from writegate_tools import limits
 from writegate_tools.ledger import Ledger
