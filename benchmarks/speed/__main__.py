@@ -2,9 +2,10 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks.speed import browsing, checking, growth, processes
+from benchmarks.speed import browsing, checking, growth, processes, scanning
 
 BENCHMARKS = {
+    "scan": scanning.saved_conversation,
     "gate": checking.gate_alone,
     "tiers": checking.both_tiers,
     "again": checking.checked_again,
