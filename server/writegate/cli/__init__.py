@@ -21,6 +21,7 @@ _COMMANDS = {
     "git-hook": ("git_hook", "Check a commit's message and changed documents."),
     "pull-request": ("pull_request", "Check a pull request's description and changed runbooks."),
     "approve": ("approve", "Let one refused text through, once, as an override."),
+    "report": ("report", "Sum up a period: what was checked and caught, and what it cost."),
     "log": ("history", "List the latest decisions."),
     "show": ("history", "Show a stored decision."),
     "console": ("console", "Browse decisions and their evidence in a web page."),

@@ -33,6 +33,7 @@ def approve(settings: Settings, identifier: str) -> None:
     """
     from writegate.cli.verdicts import decision_view, origins_in
     from writegate_tools.ledger import Ledger, writes
+    from writegate_tools.ledger.held import require_held
 
     if not (sys.stdin.isatty() and sys.stdout.isatty()) or any(map(os.environ.get, _AGENT_MARKS)):
         raise InvalidInput("only a person can approve; run this in a terminal of your own, not in the agent's shell")
@@ -40,10 +41,7 @@ def approve(settings: Settings, identifier: str) -> None:
     if not (logged := ledger.decision(identifier)):
         raise InvalidInput(f"no decision `{identifier[:80]}` in `{settings.db}`; `writegate log` lists their ids")
     result = logged.result
-    if result.decision == "allow":
-        raise InvalidInput(f"{result.id} was allowed, so there is nothing to approve")
-    if earlier := writes.override_of(ledger, result.id):
-        raise InvalidInput(f"{result.id} was already approved by {earlier.approver}, and an approval counts once")
+    require_held(ledger, result.id)
     tools = ", ".join(dict.fromkeys(f"`{write.tool}`" for write in writes.writes_after(ledger, result.id)))
     say(
         text(f"Refused on {logged.made_at:%Y-%m-%d at %H:%M:%S} UTC" + (f", on its way to {tools}." if tools else ".")),
@@ -55,5 +53,7 @@ def approve(settings: Settings, identifier: str) -> None:
     if click.prompt(f"Type {code} to approve, or press Enter to leave it", "", show_default=False).strip() != code:
         say(text("Not approved."))
         raise click.exceptions.Exit(Status.BLOCK)
+    # The text may have gone out while the question waited.
+    require_held(ledger, result.id)
     writes.approve(ledger, result.id, getpass.getuser(), datetime.now(UTC))
     say(text(f"Approved {result.id}. Tell the agent to repeat the call with the same text."))

@@ -30,11 +30,19 @@ if TYPE_CHECKING:
 @option("--surface", required=True, metavar="NAME", help="Where the draft is to go, such as ticket or runbook.")
 @source_option
 @option("--task", metavar="LABEL", help="Also use, and add to, this task's sources. By default the task is a new one.")
+@option("--all", "in_full", is_flag=True, help="Also print the draft, the claims that passed and the score.")
 @json_option
 @format_option
 @with_settings
 def check(
-    settings: Settings, draft: str, surface: str, sources: tuple[str, ...], task: str | None, as_json: bool, form: str
+    settings: Settings,
+    draft: str,
+    surface: str,
+    sources: tuple[str, ...],
+    task: str | None,
+    in_full: bool,
+    as_json: bool,
+    form: str,
 ) -> None:
     """Check a draft against its sources.
 
@@ -64,7 +72,7 @@ def check(
         name, path = ("standard input", "") if draft == "-" else (draft, _from_here(Path(draft)))
         report([Checked(name, text, result, result.decision == "allow", path=path)], form)
     else:
-        say(decision_view(text, result, origins_in(runtime.ledger, result)))
+        say(decision_view(text, result, origins_in(runtime.ledger, result), in_full))
     sys.exit(Status[result.decision.name])
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import getpass
 import os
 import secrets
+import shlex
 import socket
 from contextlib import closing, suppress
 from typing import TYPE_CHECKING
@@ -30,9 +31,16 @@ def console(settings: Settings, port: int, cases: bool) -> None:
     Open the address that it prints. Whoever has that address can read the ledger and approve writes.
     """
     from writegate_tools.ledger import Ledger, default_path
+    from writegate_tools.ledger.session import NoLedger
 
     # The console may be opened before the first decision, but must not leave a ledger behind at a mistyped path.
-    with closing(Ledger(settings.db, create=settings.db == default_path())) as ledger:
+    try:
+        ledger = Ledger(settings.db, create=settings.db == default_path())
+    except NoLedger as error:
+        first = f"writegate check DRAFT --surface ticket --db {shlex.quote(str(settings.db))}"
+        advice = f"check the path, or leave out --db for the usual ledger. To start one there, run `{first}`"
+        raise InvalidInput(f"{error}; {advice}") from error
+    with closing(ledger):
         if cases:
             _print_cases(ledger)
         else:
@@ -45,7 +53,7 @@ def _print_cases(ledger: Ledger) -> None:
     exported = export(ledger)
     for line in exported.lines:
         click.echo(line)
-    for reason in exported.left_out if exported.lines or exported.left_out else ["no decision is marked wrong"]:
+    for reason in exported.left_out if exported.lines or exported.left_out else ["no decision is marked"]:
         click.echo(f"warning: {reason}", err=True)
 
 

@@ -9,6 +9,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from writegate.cli.terminal import grid, text
+from writegate.report.causes import cause_of, refused_claims
 from writegate_policies import Decision, Verdict
 from writegate_tools.ledger import Ledger
 from writegate_tools.results import ClaimResult, Verification
@@ -20,7 +21,7 @@ _MEANINGS = {
     Decision.BLOCK: "do not write this",
     Decision.UNVERIFIED: "a check could not be made, so this is not a pass",
 }
-_QUOTES_SHOWN = 5
+_QUOTES_SHOWN, _QUOTES_IN_BRIEF = 5, 2
 
 
 def origins_in(ledger: Ledger, result: Verification) -> dict[str, str]:
@@ -28,14 +29,41 @@ def origins_in(ledger: Ledger, result: Verification) -> dict[str, str]:
     return {key: origin for key, (origin, _) in ledger.origins(keys).items()}
 
 
-def decision_view(draft: str, result: Verification, origins: Mapping[str, str]) -> Group:
+def decision_view(draft: str, result: Verification, origins: Mapping[str, str], in_full: bool = True) -> Group:
+    return Group(*(_whole(draft, result, origins) if in_full else _refused(result, origins)), _outcome_view(result))
+
+
+def _refused(result: Verification, origins: Mapping[str, str]) -> list[RenderableType]:
+    parts: list[RenderableType] = []
+    # When a reviewer fails, every claim is left open for the same reason, which is said once.
+    left_open: dict[tuple[str, str], list[tuple[int, ClaimResult]]] = {}
+    for number, claim in refused_claims(result):
+        if claim.verdict is Verdict.UNVERIFIED:
+            left_open.setdefault((claim.reason, claim.fix), []).append((number, claim))
+        else:
+            parts += [_claim_view(number, claim, origins, _QUOTES_IN_BRIEF), ""]
+    for *others, (number, claim) in left_open.values():
+        parts += [_heading(*other) for other in others]
+        alike = claim.model_copy(update={"evidence": []}) if others else claim
+        parts += [_claim_view(number, alike, origins, _QUOTES_IN_BRIEF), ""]
+    if result.decision is Decision.BLOCK and cause_of(result) == "score":
+        parts += [_score_view(result), ""]
+    if not result.claims:
+        parts.append("The draft makes no claim that needs a source.")
+    elif passed := sum(not claim.blocking for claim in result.claims):
+        rest = f"For their evidence and the score, add --all or run `writegate show {result.id}`."
+        parts.append(text(f"Claims that passed: {passed} of {len(result.claims)}. {rest}"))
+    return parts
+
+
+def _whole(draft: str, result: Verification, origins: Mapping[str, str]) -> list[RenderableType]:
     title = text(f"Draft for {result.surface}")
     parts: list[RenderableType] = [Panel(_marked(draft, result.claims), title=title, title_align="left"), ""]
     for number, claim in enumerate(result.claims, 1):
-        parts += [_claim_view(number, claim, origins), ""]
+        parts += [_claim_view(number, claim, origins, _QUOTES_SHOWN), ""]
     if not result.claims:
         parts += ["The draft makes no claim that needs a source.", ""]
-    return Group(*parts, _score_view(result), "", _outcome_view(result))
+    return [*parts, _score_view(result), ""]
 
 
 def _colour(claim: ClaimResult) -> str:
@@ -55,8 +83,12 @@ def _marked(draft: str, claims: list[ClaimResult]) -> Text:
     return marked + text(draft[done:].rstrip())
 
 
-def _claim_view(number: int, claim: ClaimResult, origins: Mapping[str, str]) -> Group:
-    heading = text("") + text(f"[{number} {claim.verdict}] ", f"bold {_colour(claim)}")
+def _heading(number: int, claim: ClaimResult) -> Text:
+    label = text(f"[{number} {claim.verdict}] ", f"bold {_colour(claim)}")
+    return text("") + label + text(shortened(claim.text, 400), "bold")
+
+
+def _claim_view(number: int, claim: ClaimResult, origins: Mapping[str, str], quotes: int) -> Group:
     details = grid()
     details.columns[0].min_width = len("evidence")
     blocking = ", blocking" if claim.blocking else ""
@@ -64,19 +96,19 @@ def _claim_view(number: int, claim: ClaimResult, origins: Mapping[str, str]) -> 
     details.add_row(text("kind", "dim"), text(f"{claim.kind}; {handled} by the {claim.decided_by}{blocking}"))
     # What was found for a doubtful claim is only the best candidate, and must not read as its support.
     label = "evidence" if claim.sources else "nearest"
-    for piece in claim.evidence[:_QUOTES_SHOWN]:
+    for piece in claim.evidence[:quotes]:
         source = f"{piece.key} ({piece.provenance}, {piece.acquired}) {shortened(origins.get(piece.key, ''), 200)}"
-        quote = f"> {shortened(piece.quote, 300)}" if piece.quote.strip() else "(no output)"
+        quote = f"> {shortened(piece.quote, 300)}" if piece.quote.strip() else "(an absence, so no quote)"
         details.add_row(text(label, "dim"), text(f"{source}\n") + text(quote, "italic"))
         label = ""
-    if len(claim.evidence) > _QUOTES_SHOWN:
-        details.add_row("", f"and {len(claim.evidence) - _QUOTES_SHOWN} more, which --json lists")
+    if len(claim.evidence) > quotes:
+        details.add_row("", f"and {len(claim.evidence) - quotes} more, which --json lists")
     repeats_evidence = any(claim.reason == f"{piece.key} has `{shortened(piece.quote)}`" for piece in claim.evidence)
     if claim.blocking or not repeats_evidence:
         details.add_row(text("reason", "dim"), text(claim.reason))
     if claim.fix:
         details.add_row(text("fix", "bold"), text(claim.fix))
-    return Group(heading + text(shortened(claim.text, 400), "bold"), Padding.indent(details, 4))
+    return Group(_heading(number, claim), Padding.indent(details, 4))
 
 
 def _score_view(result: Verification) -> Table:

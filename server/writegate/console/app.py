@@ -1,5 +1,6 @@
 """The console's routes. They serve its own page alone, and are not a public interface."""
 
+import shlex
 from collections.abc import Callable
 from datetime import UTC, datetime
 from importlib.resources import files
@@ -14,12 +15,14 @@ from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from writegate.console import cases, listing, marks, views
-from writegate.console.excerpts import FAR, NEAR
+from writegate.console import cases, claim_marks, exhibits, listing, marks, views
 from writegate.console.guarding import API, Guarded, problem
+from writegate.report.period import period_of
+from writegate.report.summary import summarise
 from writegate_tools import limits, lineage
 from writegate_tools.errors import InvalidInput, WritegateError
-from writegate_tools.ledger import Ledger, LoggedDecision, writes
+from writegate_tools.ledger import Ledger, LoggedDecision, default_path, writes
+from writegate_tools.ledger.held import require_held
 
 # JSON may spell one byte of a draft with six.
 _BODY_BYTES = 7 * limits.DRAFT_BYTES
@@ -33,6 +36,13 @@ class _Marking(BaseModel):
     note: str = ""
 
 
+class _ClaimMarking(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    opinion: claim_marks.Opinion
+    note: str = ""
+
+
 def console_app(ledger: Ledger, token: str, person: str) -> ASGIApp:
     """`person` is the name that approvals and marks are recorded under."""
 
@@ -42,20 +52,32 @@ def console_app(ledger: Ledger, token: str, person: str) -> ASGIApp:
         return logged
 
     def about(_: Request) -> object:
-        return {"ledger": str(ledger.location), "surfaces": listing.surfaces(ledger)}
+        option = "" if ledger.location == default_path() else f" --db {shlex.quote(str(ledger.location))}"
+        return {"ledger": str(ledger.location), "option": option, "surfaces": listing.surfaces(ledger)}
 
     def decisions(request: Request) -> object:
         return listing.list_decisions(ledger, listing.Filters.model_validate(dict(request.query_params)))
 
+    def report(request: Request) -> object:
+        now, given = datetime.now(UTC), request.query_params
+        return summarise(ledger, period_of(given.get("since", "7d"), given.get("until"), now), now)
+
     def evidence(request: Request) -> object:
-        reach = FAR if "far" in request.query_params else NEAR
-        return views.exhibits(ledger, named(request), request.path_params["number"], reach)
+        return exhibits.exhibits(ledger, claim_marks.claim_of(named(request), request.path_params["number"]))
+
+    def more_text(request: Request) -> object:
+        given = request.path_params
+        return exhibits.more_of(ledger, given["key"], (given["start"], given["end"]))
+
+    def task_graph(request: Request) -> object:
+        return lineage.graph_of_decision(ledger, named(request).result.id, whole_task=True)
 
     def aftermath(request: Request) -> object:
         return views.aftermath_of(ledger, named(request))
 
     def approve(request: Request) -> object:
-        writes.approve(ledger, named(request).result.id, person, datetime.now(UTC))
+        require_held(ledger, key := named(request).result.id)
+        writes.approve(ledger, key, person, datetime.now(UTC))
         return aftermath(request)
 
     def mark(request: Request) -> object:
@@ -67,19 +89,36 @@ def console_app(ledger: Ledger, token: str, person: str) -> ASGIApp:
         marks.unmark(ledger, named(request))
         return aftermath(request)
 
+    def mark_claim(request: Request) -> object:
+        logged, given = named(request), _ClaimMarking.model_validate_json(request.state.body)
+        key, number, now = logged.result.id, request.path_params["number"], datetime.now(UTC)
+        claim_marks.mark_claim(
+            ledger, logged, claim_marks.ClaimMark(key, number, given.opinion, person, now, given.note)
+        )
+        return aftermath(request)
+
+    def unmark_claim(request: Request) -> object:
+        claim_marks.unmark_claim(ledger, named(request), request.path_params["number"])
+        return aftermath(request)
+
     one = "/decisions/{key}"
     routes = [
         _api("GET", "/about", about),
+        _api("GET", "/revision", lambda _: listing.revision(ledger)),
+        _api("GET", "/report", report),
+        _api("GET", "/sources/{key}/{start:int}/{end:int}", more_text),
         _api("GET", "/cases", lambda _: cases.export(ledger)),
         _api("GET", "/decisions", decisions),
         _api("GET", one, lambda request: views.decision_view(ledger, named(request))),
         _api("GET", one + "/claims/{number:int}", evidence),
         _api("GET", one + "/aftermath", aftermath),
         _api("GET", one + "/graph", lambda request: lineage.graph_of_decision(ledger, named(request).result.id)),
-        _api("GET", one + "/task-graph", lambda request: lineage.graph_of_task(ledger, named(request).task)),
+        _api("GET", one + "/task-graph", task_graph),
         _api("POST", one + "/approval", approve),
         _api("PUT", one + "/mark", mark),
         _api("DELETE", one + "/mark", unmark),
+        _api("PUT", one + "/claims/{number:int}/mark", mark_claim),
+        _api("DELETE", one + "/claims/{number:int}/mark", unmark_claim),
         _file("graph_view.js", lineage.view_script().encode()),
         *(_file(file.name, file.read_bytes()) for file in files(__package__).joinpath("page").iterdir()),
     ]

@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass, replace
 
-from writegate.console.marks import Mark, marks
+from writegate.console.claim_marks import claim_marks
+from writegate.console.marks import marks
 from writegate.evaluation.cases import Case, CaseSource
 from writegate_policies import Policy, class_at
 from writegate_tools.draft.tags import TAG, find_tags, tag_for
@@ -29,22 +30,50 @@ class Export:
     """Why each mark that has no case has none."""
 
 
+@dataclass(frozen=True)
+class _Label:
+    family: str
+    bad: str
+    note: str
+
+
 def export(ledger: Ledger) -> Export:
     lines, left_out = [], []
-    for mark in marks(ledger):
-        logged = ledger.decision(mark.decision)
+    for key in sorted(
+        {mark.decision for mark in marks(ledger)} | {m.decision for m in claim_marks(ledger)}, key=_order
+    ):
+        logged = ledger.decision(key)
         assert logged
         try:
-            case = _case(ledger, logged, mark)
+            case = _case(ledger, logged, _label(ledger, logged))
             lines.append(case.model_dump_json(exclude_unset=True, exclude_none=True, ensure_ascii=True))
         except InvalidInput as error:
-            left_out.append(f"{mark.decision} was left out: {error}")
+            left_out.append(f"{key} was left out: {error}")
     return Export(lines, left_out)
 
 
-def _case(ledger: Ledger, logged: LoggedDecision, mark: Mark) -> MarkedCase:
+def _order(key: str) -> int:
+    return int(key[2:])
+
+
+def _label(ledger: Ledger, logged: LoggedDecision) -> _Label:
+    """A case is a whole draft, so the marks on its claims must settle whether all of it should have passed."""
+    for mark in marks(ledger, logged.result.id):
+        return _Label("wrongly allowed" if mark.bad else "wrongly refused", mark.bad, mark.note)
+    claims, given = logged.result.claims, claim_marks(ledger, logged.result.id)
+    note = "; ".join(mark.note for mark in given if mark.note)
+    for mark, claim in ((mark, claims[mark.claim - 1]) for mark in given):
+        if mark.opinion == "confirmed" or not claim.blocking:
+            family = "rightly refused" if claim.blocking else "wrongly allowed"
+            return _Label(family, logged.text[claim.start : claim.end], note)
+    if len(given) < sum(claim.blocking for claim in claims):
+        raise InvalidInput("only some of its refused claims are marked")
+    return _Label("wrongly refused", "", note)
+
+
+def _case(ledger: Ledger, logged: LoggedDecision, mark: _Label) -> MarkedCase:
     with ledger.reading() as db:
-        [(task, stored)] = db.rows("SELECT task, policy FROM decisions WHERE id = ?", number_in(mark.decision, "v"))
+        [(task, stored)] = db.rows("SELECT task, policy FROM decisions WHERE id = ?", number_in(logged.result.id, "v"))
     policy = Policy.model_validate_json(stored)
     held = _sources_at_hand(ledger, logged, task, policy)
     originals = {key: source for key, source in held.items() if not source.is_report}
@@ -76,8 +105,8 @@ def _case(ledger: Ledger, logged: LoggedDecision, mark: Mark) -> MarkedCase:
     # The bad words are looked for in the played draft, whose tags have other keys.
     bad = max((part.strip() for part in TAG.split(mark.bad)[::2]), key=len)
     return MarkedCase(
-        id=mark.decision,
-        family="wrongly allowed" if bad else "wrongly refused",
+        id=logged.result.id,
+        family=mark.family,
         surface=logged.result.surface,
         sources=[as_case_source(source) for source in originals.values()],
         text=TAG.sub(retagged, logged.text),

@@ -1,31 +1,51 @@
-"""Finding decisions: the search, the filters, and one line for each."""
+"""Finding decisions: the filters, and one line for each."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from writegate.console.search import Search
 from writegate_policies import Decision
 from writegate_tools.draft.tags import find_tags, without_tags
 from writegate_tools.ledger import Ledger
-from writegate_tools.ledger.keys import number_in
+from writegate_tools.ledger.held import APPROVED_AS, HELD, SENT_AS, STOPPED
 from writegate_tools.ledger.session import Session
 from writegate_tools.text.shortening import shortened
 
-PAGE = 50
+PAGE, MOST_LINES = 50, 1_000
 SEARCH_CHARACTERS = 200
+_SEARCHED_AT_ONCE = 500
 _Number = Annotated[int, Field(ge=0, lt=2**62)]
-_TERM = re.compile(r'"([^"]+)"|([^\s"]+)')
-_APPROVED = "SELECT decision FROM overrides"
-_FOLLOWED_BY = {
-    "held": "SELECT writes.decision FROM writes JOIN decisions d ON d.id = writes.decision"
-    f" WHERE passage = 'refused' AND d.decision <> 'allow' EXCEPT {_APPROVED}",
-    "overridden": f"{_APPROVED} UNION SELECT decision FROM writes WHERE passage = 'overridden'",
-    "observed": "SELECT decision FROM writes WHERE passage = 'observed'",
-    "marked": "SELECT decision FROM marks",
+_Followed = Literal["held", "overridden", "observed", "warned", "confirmed", "marked"]
+
+
+def _among(select: str) -> str:
+    return f"decisions.id IN ({select})"
+
+
+# What can follow a decision, each as a condition on its row.
+_FOLLOWED = {
+    "held": HELD,
+    "sent_later": f"{STOPPED} AND ({SENT_AS}) IS NOT NULL",
+    "overridden": _among(
+        "SELECT decision FROM overrides UNION SELECT decision FROM writes WHERE passage = 'overridden'"
+    )
+    + f" OR ({STOPPED} AND ({SENT_AS}) IS NULL AND ({APPROVED_AS}) IS NOT NULL)",
+    "observed": _among("SELECT decision FROM writes WHERE passage = 'observed'"),
+    "warned": _among("SELECT decision FROM writes WHERE passage = 'warned'"),
+    "confirmed": _among("SELECT decision FROM claim_marks WHERE opinion = 'confirmed'"),
+    "marked": _among("SELECT decision FROM marks UNION SELECT decision FROM claim_marks WHERE opinion = 'wrong'"),
+    "retracted": _among("SELECT decision FROM reliances JOIN retractions USING (source)"),
 }
+# An id is never given out twice, so the newest and the count together tell every addition and removal.
+_CHANGES = (
+    *(f"max(id) FROM {table}" for table in ("decisions", "writes", "unchecked_writes", "retractions", "prunings")),
+    *(f"{total} FROM {table}" for table in ("overrides", "marks", "claim_marks") for total in ("max(id)", "count(*)")),
+    "count(used_at) FROM overrides",
+    "count(*) FROM writes WHERE outcome = 'unknown'",
+)
 
 
 class Filters(BaseModel):
@@ -35,9 +55,9 @@ class Filters(BaseModel):
     decision: Decision | None = None
     surface: str | None = None
     task: str | None = None
-    followed: Literal["held", "overridden", "observed", "marked"] | None = None
-    before: _Number | None = None
-    after: _Number = 0
+    followed: _Followed | None = None
+    before: _Number = 2**62 - 1
+    limit: int = Field(PAGE, ge=1, le=MOST_LINES)
 
 
 class Line(BaseModel):
@@ -46,7 +66,6 @@ class Line(BaseModel):
     task: str
     surface: str
     decision: Decision
-    score: int
     opening: str
     followed: list[str]
 
@@ -54,25 +73,20 @@ class Line(BaseModel):
 class Listing(BaseModel):
     lines: list[Line]
     more: bool
-    newest: int
-    """The last decision that was looked at, matching or not. The next look can start after it."""
 
 
 def list_decisions(ledger: Ledger, filters: Filters) -> Listing:
-    visible, owner = ledger.visible
-    conditions = list(_conditions(filters))
+    found = _matching(ledger, filters)
+    numbers = found[: filters.limit]
+    if not numbers:
+        return Listing(lines=[], more=False)
     with ledger.reading() as db:
-        [(newest,)] = db.rows("SELECT coalesce(max(id), 0) FROM decisions")
         rows = db.rows(
-            "SELECT decisions.id, made_at, label, surface, decision, score, substr(text, 1, 600)"
-            f" FROM decisions JOIN tasks ON tasks.id = task WHERE {visible} AND decisions.id > ? AND decisions.id < ?"
-            f"{''.join(f' AND ({sql})' for sql, *_ in conditions)} ORDER BY decisions.id DESC LIMIT {PAGE + 1}",
-            *owner,
-            filters.after,
-            min(newest + 1, filters.before or newest + 1),
-            *(argument for _, *arguments in conditions for argument in arguments),
+            "SELECT decisions.id, made_at, label, surface, decision, substr(text, 1, 600) FROM decisions"
+            f" JOIN tasks ON tasks.id = task WHERE {_among(', '.join('?' * len(numbers)))} ORDER BY decisions.id DESC",
+            *numbers,
         )
-        followed = what_followed(db, [row[0] for row in rows])
+        followed = _what_followed(db, numbers)
     lines = [
         Line(
             number=number,
@@ -80,29 +94,52 @@ def list_decisions(ledger: Ledger, filters: Filters) -> Listing:
             task=task,
             surface=surface,
             decision=decision,
-            score=score,
-            opening=shortened(without_tags(text, find_tags(text)), 160),
+            opening=shortened(without_tags(text, find_tags(text)).lstrip("# "), 160),
             followed=followed[number],
         )
-        for number, made_at, task, surface, decision, score, text in rows[:PAGE]
+        for number, made_at, task, surface, decision, text in rows
     ]
-    return Listing(lines=lines, more=len(rows) > PAGE, newest=newest)
-
-
-def what_followed(db: Session, numbers: list[int]) -> dict[int, list[str]]:
-    """For each decision: `approved`, `marked`, and the passage of each write that it led to."""
-    among = f"WHERE decision IN ({', '.join('?' * len(numbers))})"
-    parts = (("'approved'", "overrides"), ("'marked'", "marks"), ("passage", "writes"))
-    select = " UNION ".join(f"SELECT decision, {word} FROM {table} {among}" for word, table in parts)
-    followed = defaultdict(list)
-    for number, word in sorted(db.rows(select, *numbers * len(parts))) if numbers else ():
-        followed[number].append(word)
-    return followed
+    return Listing(lines=lines, more=len(found) > filters.limit)
 
 
 def surfaces(ledger: Ledger) -> list[str]:
     with ledger.reading() as db:
         return [surface for (surface,) in db.rows("SELECT DISTINCT surface FROM decisions ORDER BY surface")]
+
+
+def revision(ledger: Ledger) -> str:
+    """Changes whenever anything that the page shows has, whichever process changed it."""
+    with ledger.reading() as db:
+        return str(db.rows("SELECT " + ", ".join(f"(SELECT {change})" for change in _CHANGES))[0])
+
+
+def _matching(ledger: Ledger, filters: Filters) -> list[int]:
+    """Newest first, and more than the limit if there are."""
+    search = Search(filters.q)
+    conditions = [(ledger.visible[0], *ledger.visible[1]), *_conditions(filters), *search.conditions]
+    where = " AND ".join(f"({condition[0]})" for condition in conditions)
+    arguments = [argument for condition in conditions for argument in condition[1:]]
+    at_once = _SEARCHED_AT_ONCE if search.words else filters.limit + 1
+    select = f"SELECT decisions.id FROM decisions JOIN tasks ON tasks.id = task WHERE {where} AND decisions.id < ?"
+    found, before = list[int](), filters.before
+    while len(found) <= filters.limit:
+        with ledger.reading() as db:
+            numbers = [
+                n for (n,) in db.rows(f"{select} ORDER BY decisions.id DESC LIMIT ?", *arguments, before, at_once)
+            ]
+            found += search.among(db, numbers)
+        if len(numbers) < at_once:
+            break
+        before = numbers[-1]
+    return found
+
+
+def _what_followed(db: Session, numbers: list[int]) -> dict[int, list[str]]:
+    followed, listed = defaultdict(list), _among(", ".join("?" * len(numbers)))
+    for word, condition in _FOLLOWED.items():
+        for (number,) in db.rows(f"SELECT id FROM decisions WHERE {listed} AND ({condition})", *numbers):
+            followed[number].append(word)
+    return followed
 
 
 def _conditions(filters: Filters) -> Iterator[tuple[str, *tuple[object, ...]]]:
@@ -111,14 +148,6 @@ def _conditions(filters: Filters) -> Iterator[tuple[str, *tuple[object, ...]]]:
     if filters.surface:
         yield "surface = ?", filters.surface
     if filters.task is not None:
-        yield "task IN (SELECT id FROM tasks WHERE label = ?)", filters.task
+        yield "label = ?", filters.task
     if filters.followed:
-        yield (f"decisions.id IN ({_FOLLOWED_BY[filters.followed]})",)
-    for phrase, word in _TERM.findall(filters.q):
-        if number := number_in(word, "v"):
-            yield "decisions.id = ?", number
-        elif number := number_in(word, "da"):
-            yield "decisions.id IN (SELECT decision FROM reliances WHERE source = ?)", number
-        else:
-            pattern = "%" + re.sub(r"[%_!]", r"!\g<0>", phrase or word) + "%"
-            yield "text LIKE ? ESCAPE '!' OR label LIKE ? ESCAPE '!'", pattern, pattern
+        yield (_FOLLOWED[filters.followed],)

@@ -1,9 +1,10 @@
 // What a person can do about a decision, and what has been done.
 import { ask } from "./api.js";
-import { fill, h, icon, openDialog, sentence } from "./dom.js";
-import { counted, moment } from "./words.js";
+import { fill, h, icon, openDialog, sentence, toast } from "./dom.js";
+import { badge, counted, MARKS, moment } from "./words.js";
 
-const PASSAGES = { allowed: "as allowed", overridden: "on an approval", observed: "while Writegate was only observing" };
+const PASSAGES = { allowed: "as allowed", overridden: "on an approval", observed: "while Writegate was only observing",
+  warned: "with a warning, though it was not verified" };
 const OUTCOMES = { done: "It succeeded.", failed: "The tool failed.", unknown: "Its outcome is not known." };
 
 /** The dialog stays open if the server refuses, so that nothing typed is lost. */
@@ -35,8 +36,8 @@ export function approve({ result }, done) {
   ], () => ask(`decisions/${result.id}/approval`, { method: "POST" }), done);
 }
 
-export function markWrong({ result, draft }, claim, done) {
-  const passed = result.decision === "allow", text = draft.map((piece) => piece.text).join("");
+export function markWrong({ result, text }, claim, done) {
+  const passed = result.decision === "allow";
   const bad = h("textarea", { name: "bad", rows: 3, required: "", autofocus: "" });
   bad.value = claim?.text ?? text;
   confirmed(`Mark ${result.id} as wrong`, "Mark as wrong", [
@@ -47,11 +48,36 @@ export function markWrong({ result, draft }, claim, done) {
   ], (body) => ask(`decisions/${result.id}/mark`, { method: "PUT", body }), done);
 }
 
-export function eventsOf({ override, writes, mark }, unmark) {
+function markClaimWrong({ result }, number, done) {
+  const claim = result.claims[number - 1];
+  confirmed(`Mark claim ${number} as wrong`, "Mark as wrong", [
+    h("p", claim.blocking ? "This claim was refused, though it was honest and grounded." : "This claim passed, and should have been refused."),
+    h("pre", claim.text),
+    h("label", "Note (optional)", h("textarea", { name: "note", rows: 3, autofocus: "" })),
+    h("p.soft", "The decision stands. The overview counts the mark."),
+  ], (body) => ask(`decisions/${result.id}/claims/${number}/mark`, { method: "PUT", body: { ...body, opinion: "wrong" } }), done);
+}
+
+/** What a person can say of one claim, or what they have said. */
+export function claimActions(view, number, mark, changed) {
+  const claim = view.result.claims[number - 1], path = `decisions/${view.result.id}/claims/${number}/mark`;
+  const send = (options, message) => () => ask(path, options).then(changed(message), (error) => toast(error.message));
+  if (mark) {
+    return [badge(...MARKS[mark.opinion]), h("span", "by ", h("b", mark.marker), mark.note && `: ${mark.note}`),
+      h("button.link", { onclick: send({ method: "DELETE" }, "The mark is removed.") }, "Undo")];
+  }
+  const confirm = send({ method: "PUT", body: { opinion: "confirmed" } }, `Claim ${number} is confirmed as a catch.`);
+  return [
+    claim.blocking && claim.verdict !== "unverified" && h("button", { "data-key": "c", onclick: confirm }, icon("check"), "Confirm catch"),
+    h("button", { "data-key": "w", onclick: () => markClaimWrong(view, number, changed(`Claim ${number} is marked as wrong.`)) }, icon("flag"), "Mark claim wrong"),
+  ];
+}
+
+export function eventsOf({ override, writes, mark, sent_as: sentAs, approved_as: approvedAs }, unmark) {
   const event = (at, tone, picture, ...words) => ({ at, item: h(`li.${tone}`, icon(picture), h("span", words), moment(at)) });
   const events = writes.map(({ made_at: at, tool, passage, outcome }) => (passage === "refused"
     ? event(at, "unverified", "pause", h("code", tool), " was held, and nothing was written.")
-    : event(at, outcome === "done" ? "allow" : "plain", "onward", h("code", tool), ` went ahead ${PASSAGES[passage]}. ${OUTCOMES[outcome]}`)));
+    : event(at, passage === "warned" ? "unverified" : passage === "allowed" && outcome === "done" ? "allow" : "plain", "onward", h("code", tool), ` went ahead ${PASSAGES[passage]}. ${OUTCOMES[outcome]}`)));
   if (override) {
     const use = override.used_at ? "The approval has been used." : "The agent can now repeat its call, once.";
     events.push(event(override.made_at, "reference", "person", "Approved by ", h("b", override.approver), `. ${use}`));
@@ -60,5 +86,7 @@ export function eventsOf({ override, writes, mark }, unmark) {
     events.push(event(mark.made_at, "plain", "flag", "Marked wrong by ", h("b", mark.marker), mark.bad && [" for ", h("q", mark.bad)], ". ",
       mark.note, " ", h("button.link", { onclick: unmark }, "Remove the mark")));
   }
-  return events.sort((one, other) => new Date(one.at) - new Date(other.at)).map(({ item }) => item);
+  const other = !override && writes.some(({ passage }) => passage === "refused") && (sentAs ?? approvedAs);
+  return [events.sort((one, other) => new Date(one.at) - new Date(other.at)).map(({ item }) => item),
+    other && h("li.plain", icon("onward"), h("span", sentAs ? "The same text went out later, as " : "The same text is approved, as ", h("a", { href: `#id=${other}` }, other), "."))];
 }

@@ -1,11 +1,11 @@
 // One decision: the draft with its claims, the score, and the panels beside them.
-import { approve, eventsOf, markWrong } from "./actions.js";
+import { approve, claimActions, eventsOf, markWrong } from "./actions.js";
 import { ask, go, latestOnly, place } from "./api.js";
-import { byId, failure, fill, h, icon, notice, sentence, toast } from "./dom.js";
+import { byId, failure, fill, h, icon, notice, reveal, sentence, toast } from "./dom.js";
+import { draftCard, refusedCard, refusedIn, showOpinions } from "./draft.js";
 import { showClaim } from "./evidence.js";
 import { lineageCard } from "./lineage.js";
-import { showFollowed } from "./list.js";
-import { counted, DECISIONS, moment, signed, toneOf, VERDICTS } from "./words.js";
+import { counted, DECISIONS, moment, signed, toneOf } from "./words.js";
 
 const page = byId("decision"), load = latestOnly();
 let wanted = null, open = null;
@@ -21,9 +21,11 @@ export function showDecision({ id, claim }) {
   if (!id) return show(notice("search", "Pick a decision", h("p", "You will see the draft, and the source behind each claim in it.")));
   load(`decisions/${encodeURIComponent(id)}`, (view) => {
     if (id !== wanted) return;
-    open = { view, buttons: h("div.buttons"), events: h("ol.events"), lineage: lineageCard(id), panel: h("section.card.evidence", { "aria-label": "Evidence" }) };
+    open = { view, buttons: h("div.buttons"), events: h("ol.events"), actions: h("div.actions"),
+      lineage: lineageCard(id), panel: h("section.card.evidence", { "aria-label": "Evidence" }) };
     show(h("article", backButton(), heading(view), open.events, failedTiers(view.result),
-      h("div.columns", draftCard(view), open.panel, scoreCard(view.result)), open.lineage.card));
+      h("div.columns", refusedCard(view.result, pickClaim, stepThroughRefused), draftCard(view, pickClaim), open.panel, scoreCard(view.result)),
+      open.lineage.card));
     showAftermath(view.aftermath);
     selectClaim(place().claim);
   }, (error) => {
@@ -62,26 +64,6 @@ function pickClaim(number) {
   open?.panel.firstChild.scrollIntoView({ block: "nearest" });
 }
 
-const withTags = (text) => text.split(/(\[REF(?:\|[da]_\d+)+\])/).map((part, at) => (at % 2 ? h("span.tag", part) : part));
-
-function draftCard({ draft, result }) {
-  const claimView = ({ text, claim: number }) => {
-    const claim = result.claims[number - 1], onclick = () => pickClaim(number);
-    const onkeydown = (event) => {
-      if (event.key !== "Enter" && event.key !== " ") return;
-      event.preventDefault();
-      onclick();
-    };
-    const label = { supported: claim.provenance, weak: `weak: ${claim.provenance}` }[claim.verdict] ?? claim.verdict;
-    const name = `Claim ${number}, ${claim.verdict}, ${claim.provenance}: ${claim.text}`;
-    return h(`span.claim.${toneOf(claim)}`, { role: "button", tabindex: 0, "aria-label": name, "data-claim": number, onclick, onkeydown },
-      h("span.words", withTags(text)), h("span.label", h("b", number), icon(VERDICTS[claim.verdict].picture), label));
-  };
-  return h("section.card.draft", { "aria-label": "Draft" },
-    h("header", h("h2", "Draft"), result.claims.length > 0 && h("span.aside", "Pick a claim to see its evidence")),
-    h("div.text", draft.map((piece) => (piece.claim ? claimView(piece) : withTags(piece.text)))));
-}
-
 function scoreCard({ score, threshold, score_lines: lines, tiers, claims }) {
   const row = ({ label, points }, at) => {
     const number = Number(/^claim (\d+):/.exec(label)?.[1]), claim = claims[number - 1];
@@ -101,9 +83,22 @@ function selectClaim(given) {
   if (number === open.claim) return;
   open.claim = number;
   if (!claims.length) return fill(panel, notice("none", "No claims", h("p", "Nothing in this draft was checked against a source.")));
-  for (const claim of page.querySelectorAll(".claim")) claim.ariaPressed = Number(claim.dataset.claim) === number;
-  showClaim(panel, view, number);
+  for (const part of page.querySelectorAll("[data-part]")) part.classList.toggle("picked", Number(part.dataset.part) === number);
+  for (const claim of page.querySelectorAll("[data-claim], [data-refused]")) {
+    claim.ariaPressed = Number(claim.dataset.claim ?? claim.dataset.refused) === number;
+  }
+  for (const box of page.querySelectorAll(".draft :is(.text, .wide, pre), .refusals ol")) {
+    const picked = box.querySelector("[aria-pressed=true]");
+    if (picked) reveal(picked, box);
+  }
+  showClaim(panel, view, number, open.actions);
+  showClaimActions();
   lineage.select(`${id}.${number}`);
+}
+
+export function stepThroughRefused(by) {
+  const numbers = open ? refusedIn(open.view.result.claims) : [], ahead = by > 0 ? numbers : numbers.toReversed();
+  if (numbers.length) go({ claim: ahead.find((number) => (number - open.claim) * by > 0) ?? ahead[0] }, { replace: true });
 }
 
 export function stepThroughClaims(by) {
@@ -113,28 +108,45 @@ export function stepThroughClaims(by) {
   next.focus();
 }
 
-function showAftermath(aftermath) {
-  const { view, buttons, events, lineage } = open, { id, decision, claims } = view.result;
-  if (open.shown === (open.shown = JSON.stringify(aftermath))) return;
-  const changed = (message) => (after) => {
+/** What to do once the server has taken a person's action on this decision. */
+function changing(view) {
+  return (message) => (aftermath) => {
     toast(message);
+    dispatchEvent(new Event("changed"));
     if (open?.view !== view) return;
-    showAftermath(after);
-    page.focus();
+    showAftermath(aftermath);
+    page.focus({ preventScroll: true });
   };
+}
+
+function showClaimActions() {
+  const { view, claim, actions } = open, mark = view.aftermath.claim_marks.find((given) => given.claim === claim);
+  fill(actions, view.result.claims[claim - 1] && claimActions(view, claim, mark, changing(view)));
+}
+
+function showAftermath(aftermath) {
+  const { view, buttons, events, lineage } = open, { id, claims } = view.result, changed = changing(view);
+  if (open.shown === (open.shown = JSON.stringify(aftermath))) return;
+  const retracted = JSON.stringify(aftermath.retractions) !== JSON.stringify(view.aftermath.retractions);
+  view.aftermath = aftermath;
   const onApprove = () => approve(view, changed(`${id} is approved, for one write.`));
   const onMark = () => markWrong(view, claims[open.claim - 1], changed(`${id} is marked as wrong.`));
   const unmark = () => ask(`decisions/${id}/mark`, { method: "DELETE" }).then(changed("The mark is removed."), (error) => toast(error.message));
   fill(buttons,
     !aftermath.mark && h("button", { "data-key": "m", onclick: onMark }, icon("flag"), "Mark wrong"),
-    decision !== "allow" && !aftermath.override && h("button.primary", { "data-key": "a", onclick: onApprove }, "Approve…"));
+    aftermath.held && h("button.primary", { "data-key": "a", onclick: onApprove }, "Approve…"));
   fill(events, eventsOf(aftermath, unmark));
-  showFollowed(id, [...aftermath.writes.map((write) => write.passage), aftermath.override && "approved", aftermath.mark && "marked"]);
+  showOpinions(page, aftermath.claim_marks);
+  showClaimActions();
+  if (retracted) showClaim(open.panel, view, open.claim, open.actions);
   lineage.draw();
 }
 
-/** An approval may be given in a terminal, or used by the agent, while the decision is open. */
+/** An approval, a mark or a retraction may be made elsewhere while the decision is open. False if it must wait. */
 export async function refreshDecision() {
-  const asked = open, shown = open?.shown, aftermath = open && (await ask(`decisions/${open.view.result.id}/aftermath`));
-  if (open && open === asked && open.shown === shown) showAftermath(aftermath);
+  if (!open) return page.ariaBusy !== "true";
+  const asked = open, { shown } = open, aftermath = await ask(`decisions/${open.view.result.id}/aftermath`);
+  if (open !== asked || open.shown !== shown) return false;
+  showAftermath(aftermath);
+  return true;
 }

@@ -18,6 +18,8 @@ const ICONS = {
   pin: "M5 2.5h6M6.2 2.5v4L4 9.5h8l-2.2-3v-4M8 9.5V14",
   onward: "M3 8h10M9 4l4 4-4 4",
   back: "M13 8H3M7 4L3 8l4 4",
+  up: "M4 10l4-4 4 4",
+  down: "M4 6l4 4 4-4",
   search: "M7 2.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9M10.5 10.5L14 14",
   download: "M8 2.5v8M4.7 7.4L8 10.7l3.3-3.3M3 13.5h10",
   expand: "M9.5 2.5h4v4M13.5 2.5L9.2 6.8M6.5 13.5h-4v-4M2.5 13.5l4.3-4.3",
@@ -74,6 +76,13 @@ export function openDialog(name, title, ...content) {
   document.body.append(dialog);
   dialog.showModal();
   return dialog;
+}
+
+/** Scrolls this one box, and only if the element is not whole in it. */
+export function reveal(element, box) {
+  const inner = element.getBoundingClientRect(), outer = box.getBoundingClientRect();
+  const offset = (start, size, room) => (start < 0 || start + size > room ? start - Math.max((room - size) / 2, 8) : 0);
+  box.scrollBy(offset(inner.left - outer.left, inner.width, box.clientWidth), offset(inner.top - outer.top, inner.height, box.clientHeight));
 }
 
 let fading;

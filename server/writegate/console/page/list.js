@@ -1,28 +1,29 @@
 // The list of decisions, with its search and filters.
 import { ask, go, latestOnly, place, query } from "./api.js";
 import { byId, failure, fill, h, icon, notice, withCode } from "./dom.js";
-import { ago, badge, DECISIONS, moment } from "./words.js";
+import { ago, badge, DECISIONS, MARKS, moment } from "./words.js";
 
 const FIELDS = ["q", "decision", "surface", "followed"];
 const TYPING_PAUSE_MS = 180;
-// A write is noted just after its decision, so each look for news goes over the last few decisions again.
-const LOOKED_AT_AGAIN = 20;
+const PAGE = 50, MOST_LINES = 1000;
 const form = byId("filters"), lines = byId("lines"), end = byId("list-end"), load = latestOnly();
-let filters, newest = null, more = false, typing;
+let filters, ledgerOption = "", more = false, typing;
 
 const rows = () => [...lines.querySelectorAll("a")];
 const rowOf = (id) => rows().find((row) => row.dataset.id === id);
 const pathFor = (range) => `decisions?${filters}&${query(range)}`;
 
-function badges(followed) {
-  const has = (word) => followed.includes(word), approved = has("approved") || has("overridden");
-  return [
-    has("refused") && !approved && badge("unverified", "pause", "Held"),
-    approved && badge("reference", "person", "Approved"),
-    has("observed") && badge("plain", "eye", "Observed"),
-    has("marked") && badge("plain", "flag", "Marked wrong"),
-  ];
-}
+const BADGES = {
+  held: ["unverified", "pause", "Held"],
+  sent_later: ["plain", "onward", "Sent later"],
+  overridden: ["reference", "person", "Approved"],
+  observed: ["plain", "eye", "Observed"],
+  warned: ["unverified", "weak", "Sent with a warning"],
+  confirmed: MARKS.confirmed,
+  marked: MARKS.wrong,
+  retracted: ["block", "weak", "Source retracted"],
+};
+const badges = (followed) => followed.map((word) => badge(...BADGES[word]));
 
 function itemFor(line) {
   const id = `v_${line.number}`, { name, picture } = DECISIONS[line.decision];
@@ -39,18 +40,24 @@ function itemFor(line) {
   return Object.assign(item, { number: line.number });
 }
 
+function clear() {
+  stopTyping();
+  go({ ...Object.fromEntries(FIELDS.map((name) => [name, null])), task: null });
+}
+
+export const nameLedger = (option) => (ledgerOption = option);
+
 function showEnd() {
-  const clear = () => go({ ...Object.fromEntries(FIELDS.map((name) => [name, null])), task: null });
+  const advice = `They appear here as they are made. To make one now, run \`writegate check DRAFT --surface ticket${ledgerOption}\`.`;
   if (lines.children.length) fill(end, more && h("button", { onclick: showOlder }, "Show older decisions"));
   else if (filters) fill(end, notice("search", "No decision matches", h("button", { onclick: clear }, "Clear the search and filters")));
-  else fill(end, notice("clock", "No decisions yet", h("p", withCode("They appear here as they are made. To make one now, run `writegate check`."))));
+  else fill(end, notice("clock", "No decisions yet", h("p", withCode(advice))));
 }
 
 function reload() {
-  newest = null;
   lines.ariaBusy = true;
   return load(pathFor({}), (listing) => {
-    ({ newest, more } = listing);
+    more = listing.more;
     fill(lines, listing.lines.map(itemFor)).ariaBusy = false;
     byId("scroller").scrollTop = 0;
     showEnd();
@@ -62,7 +69,7 @@ function reload() {
 }
 
 async function showOlder() {
-  if (!more || newest === null) return;
+  if (!more || lines.ariaBusy === "true") return;
   await load(pathFor({ before: lines.lastChild.number }), (listing) => {
     const added = listing.lines.map(itemFor), hadFocus = end.contains(document.activeElement);
     more = listing.more;
@@ -87,7 +94,9 @@ export function showList(where) {
   if (wanted === filters) return;
   filters = wanted;
   offerSurfaces([where.surface]);
-  for (const name of FIELDS) if (name !== "q" || !typing) form.elements[name].value = where[name] ?? "";
+  for (const name of ["surface", "followed", ...(typing ? [] : ["q"])]) form.elements[name].value = where[name] ?? "";
+  // Setting the group's value to "" would leave its last choice lit.
+  for (const radio of form.elements.decision) radio.checked = radio.value === (where.decision ?? "");
   const task = where.task || "the default task";
   fill(byId("only-task"), h("span", `Only ${task}`), icon("cross")).hidden = where.task === undefined;
   return reload();
@@ -98,26 +107,29 @@ export function offerSurfaces(names) {
   for (const name of new Set(names)) if (name && !known.includes(name)) select.append(h("option", { value: name }, name));
 }
 
-/** Adds the decisions that were made since the last look. Rows are kept, and with them the focus and the scroll. */
-export async function lookForNews() {
-  if (lines.ariaBusy === "true") return;
-  const asked = filters, listing = await ask(pathFor({ after: Math.max(newest - LOOKED_AT_AGAIN, 0) }));
-  if (asked !== filters) return;
-  if (newest === null || listing.more) return reload();
-  newest = listing.newest;
-  for (const line of listing.lines) {
-    if (showFollowed(`v_${line.number}`, line.followed)) continue;
-    lines.insertBefore(itemFor(line), [...lines.children].find((item) => item.number < line.number) ?? null);
-    showEnd();
-    showCurrent();
-  }
-  offerSurfaces(listing.lines.map((line) => line.surface));
-  for (const time of lines.querySelectorAll("time")) if (time.textContent !== ago(time.dateTime)) fill(time, ago(time.dateTime));
+/** Brings the rows up to date. Those that stay are kept, and with them the focus and the scroll. False if it must wait. */
+export async function refreshList() {
+  if (lines.ariaBusy === "true") return false;
+  const asked = filters, had = lines.children.length;
+  const listing = await ask(pathFor({ limit: Math.min(had + PAGE, MOST_LINES) }));
+  if (asked !== filters || had !== lines.children.length) return false;
+  const oldest = more && had ? lines.lastChild.number : 0, fresh = listing.lines.filter((line) => line.number >= oldest);
+  const numbers = new Set(fresh.map((line) => line.number));
+  more = listing.more || fresh.length < listing.lines.length;
+  for (const item of [...lines.children]) if (!numbers.has(item.number)) item.remove();
+  fresh.forEach((line, at) => {
+    const item = lines.children[at];
+    if (item?.number === line.number) fill(item.querySelector(".badges"), badges(line.followed));
+    else lines.insertBefore(itemFor(line), item ?? null);
+  });
+  if (had !== fresh.length || !end.contains(document.activeElement)) showEnd();
+  showCurrent();
+  offerSurfaces(fresh.map((line) => line.surface));
+  return true;
 }
 
-export function showFollowed(id, followed) {
-  const row = rowOf(id);
-  return row && fill(row.querySelector(".badges"), badges(followed));
+export function showAges() {
+  for (const time of lines.querySelectorAll("time")) if (time.textContent !== ago(time.dateTime)) fill(time, ago(time.dateTime));
 }
 
 export async function stepThroughList(by) {
@@ -129,9 +141,13 @@ export async function stepThroughList(by) {
   row.focus();
 }
 
-function applyFilters() {
+function stopTyping() {
   clearTimeout(typing);
   typing = null;
+}
+
+function applyFilters() {
+  stopTyping();
   go(Object.fromEntries(new FormData(form)), { replace: true });
 }
 

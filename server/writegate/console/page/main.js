@@ -1,22 +1,30 @@
 // The frame of the page: the token, the keys, the theme, and keeping up with the ledger.
 import { ask, go, place, query, Refusal } from "./api.js";
-import { refreshDecision, showDecision, stepThroughClaims } from "./decision.js";
+import { refreshDecision, showDecision, stepThroughClaims, stepThroughRefused } from "./decision.js";
 import { byId, fill, h, icon, notice, openDialog, toast, withCode } from "./dom.js";
-import { lookForNews, offerSurfaces, showList, stepThroughList } from "./list.js";
+import { nameLedger, offerSurfaces, refreshList, showAges, showList, stepThroughList } from "./list.js";
+import { refreshOverview, showOverview } from "./overview.js";
 import { counted } from "./words.js";
 
 const LOOK_EVERY_MS = 1500;
 const root = document.documentElement;
 const press = (key) => document.querySelector(`[data-key="${key}"]`)?.click();
+const inOverview = () => place().view === "overview";
+let seen;
 const KEYS = {
   j: ["Next decision", () => stepThroughList(1)],
   k: ["Previous decision", () => stepThroughList(-1)],
   n: ["Next claim", () => stepThroughClaims(1)],
   p: ["Previous claim", () => stepThroughClaims(-1)],
+  "]": ["Next refused claim", () => stepThroughRefused(1)],
+  "[": ["Previous refused claim", () => stepThroughRefused(-1)],
   "/": ["Search", () => byId("filters").elements.q.select()],
   a: ["Approve", press],
-  m: ["Mark wrong", press],
+  c: ["Confirm the catch", press],
+  w: ["Mark the claim wrong", press],
+  m: ["Mark the whole decision wrong", press],
   g: ["Expand the graph", press],
+  o: ["Overview, and back", () => byId(inOverview() ? "to-decisions" : "to-overview").click()],
   "?": ["Show these keys", showKeys],
 };
 
@@ -27,6 +35,7 @@ function showKeys() {
 function onKey(event) {
   const typing = event.composedPath()[0].matches("input:not([type=radio]), textarea, select");
   if (typing || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog") || !KEYS[event.key]) return;
+  if (inOverview() && !"o?".includes(event.key)) return;
   event.preventDefault();
   KEYS[event.key][1](event.key);
 }
@@ -38,7 +47,7 @@ function switchTheme() {
 
 async function exportMarks() {
   const { lines, left_out: leftOut } = await ask("cases");
-  if (!lines.length && !leftOut.length) return toast("No decision is marked wrong yet.");
+  if (!lines.length && !leftOut.length) return toast("No decision is marked yet.");
   if (lines.length) {
     const href = URL.createObjectURL(new Blob(lines.map((line) => `${line}\n`)));
     h("a", { href, download: "marks.jsonl" }).click();
@@ -51,11 +60,18 @@ function showPulse(tone, words) {
   if (byId("pulse").textContent !== words) fill(byId("pulse"), words).className = tone;
 }
 
+async function catchUp() {
+  const revision = await ask("revision");
+  if (revision === seen) return;
+  if (inOverview()) return refreshOverview().then(() => (seen = revision));
+  if ((await Promise.all([refreshList(), refreshDecision()])).every(Boolean)) seen = revision;
+}
+
 async function keepUp() {
   try {
     if (document.hidden) return;
-    await lookForNews();
-    await refreshDecision();
+    await catchUp();
+    showAges();
     showPulse("allow", "Up to date");
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
@@ -65,11 +81,23 @@ async function keepUp() {
   }
 }
 
-function route() {
-  const where = place();
+async function route() {
+  const where = place(), overview = inOverview();
+  if (overview === byId("overview").hidden) seen = null;
+  byId("overview").hidden = !overview;
+  byId("decision").hidden = document.querySelector("nav").hidden = overview;
+  for (const [tab, view] of [["to-decisions", null], ["to-overview", "overview"]]) {
+    byId(tab).href = `#${query({ ...where, view })}`;
+    byId(tab).ariaCurrent = overview === Boolean(view) ? "page" : null;
+  }
   root.classList.toggle("reading", Boolean(where.id));
-  showDecision(where);
-  return showList(where);
+  showDecision(overview ? {} : where);
+  await (overview ? showOverview(where) : showList(where));
+}
+
+function openNewest() {
+  const newest = document.querySelector("#lines a");
+  if (newest && !place().id && byId("decision").checkVisibility()) go({ id: newest.dataset.id }, { replace: true });
 }
 
 async function start() {
@@ -90,12 +118,13 @@ async function start() {
     return fill(byId("panes"), h("main.locked", notice("person", "This page needs its token", h("p", withCode(advice)))));
   }
   fill(byId("ledger"), about.ledger);
+  nameLedger(about.option ?? "");
   offerSurfaces(about.surfaces ?? []);
   addEventListener("hashchange", () => place().token || route());
   addEventListener("keydown", onKey);
+  addEventListener("changed", () => catchUp().catch((error) => toast(error.message)));
   await route();
-  const newest = document.querySelector("#lines a");
-  if (newest && !place().id && byId("decision").checkVisibility()) go({ id: newest.dataset.id }, { replace: true });
+  openNewest();
   keepUp();
 }
 

@@ -35,7 +35,11 @@ export const toneOf = (claim) => (claim.verdict === "supported" ? claim.provenan
 
 export const badge = (tone, picture, words) => h(`span.badge.${tone}`, picture && icon(picture), words);
 
-export const counted = (number, thing) => `${number.toLocaleString("en")} ${thing}${number === 1 ? "" : "s"}`;
+export const MARKS = { confirmed: ["allow", "check", "Confirmed"], wrong: ["plain", "flag", "Marked wrong"] };
+
+export const figure = (number) => number.toLocaleString("en");
+
+export const counted = (number, thing) => `${figure(number)} ${thing}${number === 1 ? "" : "s"}`;
 
 export const signed = (points) => (points < 0 ? `−${-points}` : `+${points}`);
 

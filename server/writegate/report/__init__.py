@@ -1,0 +1,1 @@
+"""What Writegate did in a period, for `writegate report` and the console's overview."""
