@@ -21,20 +21,38 @@ NAME             READY   STATUS             RESTARTS   AGE
 checkout-7d9f4   0/1     CrashLoopBackOff   6          12m
 orders-db-0      1/1     Running            0          41d
 """
-WRONG_POD = "Pod checkout-7d9f4 is in CrashLoopBackOff. Pod orders-db-0 has 6 restarts."
-# Calls everything supported, by the line that shares the most words with it.
-_EASILY_PLEASED = """
-material = json.loads(sys.stdin.read().partition("\\nInput:\\n")[2])
-lines = [{"source": s["key"], "text": line} for s in material["sources"] for line in s["content"].splitlines()]
+WRONG_POD = "Pod checkout-7d9f4 is in CrashLoopBackOff. Pod orders-db-0 keeps restarting."
+# The first rule whose `if` is in a part gives the opinion on it. Any other part is supported, by the newest line that
+# shares the most words with it.
+_BY_RULES = """
+material, rules = json.loads(sys.stdin.read().partition("\\nInput:\\n")[2]), json.loads(sys.argv[1])
+sources = material["sources"][::-1]
+lines = [{"source": s["key"], "text": line} for s in sources for line in s["content"].splitlines() if line.strip()]
 def opinion(claim):
-    best = max(lines, key=lambda line: sum(word in json.dumps(claim) for word in line["text"].split()))
-    return {"id": claim["id"], "quotes": [best], "reason": "fine", "verdict": "supported"}
+    rule = next((rule for rule in rules if rule["if"] in claim["claim"]), {})
+    found = [s["key"] for s in sources if "quote" in rule and rule["quote"] in s["content"] + s["origin"]]
+    quotes = [{"source": key, "text": rule["quote"]} for key in found[:1]]
+    if not rule and lines:
+        quotes = [max(lines, key=lambda line: sum(word in claim["claim"] for word in line["text"].split()))]
+    given = {name: value for name, value in rule.items() if name not in ("if", "quote")}
+    return {"id": claim["id"], "quotes": quotes, "reason": "as scripted", "verdict": "supported", **given}
 print(json.dumps({"claims": [opinion(claim) for claim in material["claims"]]}))
 """
+NO_RESTARTS = "Running            0"
+RULES = [
+    {"if": "Thanks", "verdict": "no_claim"},
+    {"if": "?", "verdict": "no_claim"},
+    {"if": "Findings", "verdict": "no_claim"},
+    {"if": "keeps restarting", "verdict": "contradicted", "quote": NO_RESTARTS, "reason": "it has no restarts"},
+    {"if": "failover", "verdict": "unsupported", "reason": "no source tells of a failover"},
+    {"if": "perhaps tired", "verdict": "unsure", "reason": "the sources leave it open"},
+    {"if": "was evicted", "verdict": "contradicted", "quote": '"evicted": false'},
+    {"if": "wide listing", "quote": "-o wide"},
+]
 
 
-def lenient_reviewer(folder):
-    return program(folder, _EASILY_PLEASED)
+def scripted_reviewer(folder, rules=RULES):
+    return program(folder, _BY_RULES, json.dumps(rules))
 
 
 class Author(Agent):
@@ -45,14 +63,18 @@ class Author(Agent):
         self.guard = Guard(self.runtime)
 
     def read(self, origin, output):
-        anyio.run(self.guard.capture, output, "live", origin, self.task)
+        return anyio.run(self.guard.capture, output, "live", origin, self.task).key
 
-    def comment(self, text):
+    def comment(self, text, observe=False):
         call = ToolCall("jira_add_comment", {"issue_key": "OPS-1", "comment": text}, server="jira")
-        clearance = anyio.run(self.guard.check, call, self.task)
+        guard = Guard(self.runtime, observe)
+        clearance = anyio.run(guard.check, call, self.task)
         if clearance.passes:
-            anyio.run(self.guard.record, call, self.task, "ok", False, clearance)
+            anyio.run(guard.record, call, self.task, "ok", False, clearance)
         return clearance
+
+    def uncheckable(self, observe=False):
+        return anyio.run(Guard(self.runtime, observe).check, ToolCall("jira_add_comment", [], server="jira"), self.task)
 
     def hold(self, text=WRONG_POD):
         """The id of a decision whose write was held."""

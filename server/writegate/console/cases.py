@@ -58,11 +58,12 @@ def _order(key: str) -> int:
 
 def _label(ledger: Ledger, logged: LoggedDecision) -> _Label:
     """A case is a whole draft, so the marks on its claims must settle whether all of it should have passed."""
-    for mark in marks(ledger, logged.result.id):
-        return _Label("wrongly allowed" if mark.bad else "wrongly refused", mark.bad, mark.note)
+    for whole in marks(ledger, logged.result.id):
+        return _Label("wrongly allowed" if whole.bad else "wrongly refused", whole.bad, whole.note)
     claims, given = logged.result.claims, claim_marks(ledger, logged.result.id)
     note = "; ".join(mark.note for mark in given if mark.note)
-    for mark, claim in ((mark, claims[mark.claim - 1]) for mark in given):
+    for mark in given:
+        claim = claims[mark.claim - 1]
         if mark.opinion == "confirmed" or not claim.blocking:
             family = "rightly refused" if claim.blocking else "wrongly allowed"
             return _Label(family, logged.text[claim.start : claim.end], note)

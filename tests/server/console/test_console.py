@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 import pytest
 
-from console_scene import PODS, WRONG_POD, Author, command, lenient_reviewer, running_console
+from console_scene import PODS, WRONG_POD, Author, command, scripted_reviewer, running_console
 from postgres import new_database
 from writegate_tools.lineage import retract
 
@@ -17,9 +17,9 @@ from writegate_tools.lineage import retract
 def served(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("console")
     db = new_database() if request.param == "postgres" else folder / "ledger.db"
-    author = Author(db, lenient_reviewer(folder), "")
+    author = Author(db, scripted_reviewer(folder), "")
     with running_console(db) as console:
-        yield SimpleNamespace(console=console, author=author, db=db, reviewer=lenient_reviewer(folder))
+        yield SimpleNamespace(console=console, author=author, db=db, reviewer=scripted_reviewer(folder))
     author.runtime.ledger.close()
 
 
@@ -108,7 +108,7 @@ def test_evidence_far_into_a_source_is_shown_with_its_heading_and_line_numbers(c
     heading, *rows = PODS.splitlines()
     others = [f"worker-{n:<10}1/1     Running            0          9d" for n in range(200)]
     author.read("kubectl get pods", "\r\n".join([heading, *others[:100], *rows, *others[100:]]))
-    decision = author.verify("Pod orders-db-0 has 6 restarts.").id
+    decision = author.verify("Pod orders-db-0 keeps restarting.").id
     [near] = console.ask(f"decisions/{decision}/claims/1")
     assert marked(near) == [rows[1]]
     assert [row["line"] for row in near["rows"]] == [1, None, *range(100, 107), None]
@@ -120,7 +120,7 @@ def test_evidence_far_into_a_source_is_shown_with_its_heading_and_line_numbers(c
 def test_a_source_on_one_long_line_is_cut_around_the_evidence(console, author):
     pods = [{"name": f"worker-{n}", "restarts": 1} for n in range(300)]
     author.read("GET /pods", json.dumps([*pods, {"name": "orders-db-0", "restarts": 0}]))
-    [exhibit] = console.ask(f"decisions/{author.verify('Pod orders-db-0 has 6 restarts.').id}/claims/1")
+    [exhibit] = console.ask(f"decisions/{author.verify('Pod orders-db-0 keeps restarting.').id}/claims/1")
     assert "orders-db-0" in "".join(marked(exhibit))
     assert [row["line"] for row in exhibit["rows"]] == [1, None, 1]
     assert len(json.dumps(exhibit)) < 2_000

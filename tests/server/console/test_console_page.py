@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from console_scene import PODS, WRONG_POD, Author, lenient_reviewer, running_console
+from console_scene import PODS, WRONG_POD, Author, scripted_reviewer, running_console
 from requirements import needs
 from writegate_tools.ledger import Ledger
 
@@ -18,7 +18,7 @@ expect.set_options(timeout=20_000)
 @pytest.fixture(scope="module")
 def served(tmp_path_factory):
     folder = tmp_path_factory.mktemp("console")
-    author = Author(folder / "ledger.db", lenient_reviewer(folder), "")
+    author = Author(folder / "ledger.db", scripted_reviewer(folder), "")
     with running_console(folder / "ledger.db") as console, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=needs("chromium"))
         yield SimpleNamespace(console=console, author=author, browser=browser)
@@ -117,9 +117,9 @@ def test_a_claim_that_passed_through_three_agents_shows_its_path_and_its_origina
 def test_markup_stays_text_and_marks_fall_on_the_right_words_after_astral_characters(page, visit, author):
     markup = '<img src=x onerror="alert(1)"></script>'
     author.read(f"kubectl get pods # {markup}", PODS.replace("checkout-7d9f4", "🔥🔥🔥🔥🔥🔥🔥🔥🔥🔥𝒳𝒳𝒳𝒳"))
-    decision = author.verify(f"Thanks 🎉🎉🎉!\n\nPod orders-db-0 has 6 restarts.\n\nWhat is `{markup}`\u202e?").id
+    decision = author.verify(f"Thanks 🎉🎉🎉!\n\nPod orders-db-0 keeps restarting.\n\nWhat is `{markup}`\u202e?").id
     visit(decision)
-    expect(page.locator(".contradicted > .words")).to_have_text("Pod orders-db-0 has 6 restarts.")
+    expect(page.locator(".contradicted > .words")).to_have_text("Pod orders-db-0 keeps restarting.")
     page.locator(".claim.contradicted").click()
     expect(page.locator("mark")).to_have_text(PODS.splitlines()[2])
     expect(page.get_by_role("region", name="Draft")).to_contain_text(f"{markup}`⟨U+202E⟩?")

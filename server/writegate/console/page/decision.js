@@ -79,7 +79,8 @@ function scoreCard({ score, threshold, score_lines: lines, tiers, claims }) {
 
 function selectClaim(given) {
   const { view, panel, lineage } = open, { claims, id } = view.result;
-  const number = claims[given - 1] ? Number(given) : Math.max(claims.findIndex((claim) => claim.blocking), 0) + 1;
+  const refused = refusedIn(claims), worst = refused.find((number) => claims[number - 1].verdict !== "unverified") ?? refused[0] ?? 1;
+  const number = claims[given - 1] ? Number(given) : worst;
   if (number === open.claim) return;
   open.claim = number;
   if (!claims.length) return fill(panel, notice("none", "No claims", h("p", "Nothing in this draft was checked against a source.")));

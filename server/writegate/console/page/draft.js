@@ -1,6 +1,6 @@
 // The draft with its claims marked, and the list of those that were refused.
-import { fill, h, icon, withCode } from "./dom.js";
-import { badge, counted, MARKS, toneOf, VERDICTS } from "./words.js";
+import { fill, h, icon } from "./dom.js";
+import { badge, counted, MARKS, quoted, toneOf, VERDICTS } from "./words.js";
 
 const STYLES = { code: "code", strong: "b", tag: "span.tag", syntax: "span.syntax" };
 const styled = ({ text, style }) => (style ? h(STYLES[style], text) : text);
@@ -31,7 +31,7 @@ function runView({ claim: number, pieces, labelled }, claims, pick) {
   const label = { supported: claim.provenance, weak: `weak: ${claim.provenance}` }[claim.verdict] ?? claim.verdict;
   const spoken = `Claim ${number}, ${claim.verdict}, ${claim.provenance}: ${claim.text}`;
   return h(name, { role: "button", tabindex: 0, "aria-label": spoken, "data-part": number, "data-claim": number, onclick, onkeydown },
-    pieces.length > 0 && words, h("span.label", h("b", number), icon(VERDICTS[claim.verdict].picture), label));
+    pieces.length > 0 && [words, h("wbr")], h("span.label", h("b", number), icon(VERDICTS[claim.verdict].picture), label));
 }
 
 export function draftCard({ blocks, result: { claims } }, pick) {
@@ -54,7 +54,7 @@ export function refusedCard({ claims }, pick, step) {
   const item = (number) => {
     const { verdict, text } = claims[number - 1];
     return h(`li.${verdict}`, h("button", { "data-refused": number, onclick: () => pick(number) },
-      badge(verdict, VERDICTS[verdict].picture, verdict), h("span.said", withCode(text)), h("span.opinion")));
+      badge(verdict, VERDICTS[verdict].picture, verdict), h("span.said", quoted(text)), h("span.opinion")));
   };
   return numbers.length > 0 && h("section.card.refusals", { "aria-label": "Refused claims" },
     h("header", h("h2", open ? `${counted(numbers.length, "claim")} not verified` : counted(numbers.length, "refused claim")),

@@ -1,7 +1,7 @@
 // One claim: its verdict, why, and each source with the deciding words marked.
 import { ask, latestOnly } from "./api.js";
-import { failure, fill, h, icon, reveal, sentence, toast, withCode } from "./dom.js";
-import { ACQUIRED, badge, CLASSES, duration, moment, signed, toneOf, VERDICTS } from "./words.js";
+import { failure, fill, h, icon, reveal, sentence, toast } from "./dom.js";
+import { ACQUIRED, badge, CLASSES, duration, moment, quoted, signed, toneOf, VERDICTS } from "./words.js";
 
 const load = latestOnly();
 const textOf = (row) => row.pieces.map((piece) => piece.text).join("");
@@ -14,7 +14,7 @@ export function showClaim(panel, view, number, actions) {
     h("header", h("h2", `Claim ${number} of ${claims.length}`), badge(toneOf(claim), VERDICTS[claim.verdict].picture, claim.verdict),
       h("span.aside", `${claim.kind.replace("_", " ")} · ${decided} by the ${claim.decided_by} · ${signed(claim.delta)}`)),
     h(`div.body.${toneOf(claim)}`,
-      h("blockquote", withCode(claim.text)),
+      h("blockquote", quoted(claim.text)),
       h("dl", !repeatsEvidence && [h("dt", "Why"), h("dd", sentence(claim.reason))], claim.fix && [h("dt", "Fix"), h("dd", sentence(claim.fix))]),
       actions, sources));
 

@@ -1,7 +1,7 @@
 // The list of decisions, with its search and filters.
 import { ask, go, latestOnly, place, query } from "./api.js";
 import { byId, failure, fill, h, icon, notice, withCode } from "./dom.js";
-import { ago, badge, DECISIONS, MARKS, moment } from "./words.js";
+import { ago, badge, DECISIONS, MARKS, moment, quoted } from "./words.js";
 
 const FIELDS = ["q", "decision", "surface", "followed"];
 const TYPING_PAUSE_MS = 180;
@@ -35,7 +35,7 @@ function itemFor(line) {
   };
   const item = h("li", h("a", { href: `#id=${id}`, "data-id": id, tabindex: -1, onclick: open },
     h("div.head", h(`b.${line.decision}`, icon(picture), name), h("span", line.surface), moment(line.made_at, ago(line.made_at))),
-    h("p", line.opening),
+    h("p", quoted(line.opening)),
     h("div.foot", h("span", id, line.task && ` · ${line.task}`), h("div.badges", badges(line.followed)))));
   return Object.assign(item, { number: line.number });
 }

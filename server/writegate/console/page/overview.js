@@ -1,7 +1,7 @@
 // The overview of a period: what `writegate report` prints.
 import { go, latestOnly, query } from "./api.js";
 import { byId, failure, fill, h, icon, notice, sentence, withCode } from "./dom.js";
-import { ago, badge, counted, DECISIONS, figure, MARKS, moment, VERDICTS } from "./words.js";
+import { ago, badge, counted, DECISIONS, figure, MARKS, moment, quoted, VERDICTS } from "./words.js";
 
 const PERIODS = { "24h": "24 hours", "7d": "7 days", "30d": "30 days", "90d": "90 days", all: "All time" };
 const OUTCOMES = { stopped: "Stopped", observed: "Would have been stopped", warned: "Sent with a warning", overridden: "Sent on an approval", check_only: "Only checked" };
@@ -42,7 +42,7 @@ function draw(report, since) {
 function heading(since, report) {
   const choice = ([value, name]) => h("label", h("input", { type: "radio", name: "since", checked: value === since && "", onchange: () => go({ since: value }) }), name);
   const days = report?.days.length && [report.days[0], report.days.at(-1)].map(({ day }) => new Date(day));
-  return h("header.period", h("div", h("h1", "Overview"), h("p.soft", days ? `${DAY.formatRange(...days)}, by UTC` : "")),
+  return h("header.period", h("div", h("h1", "Overview"), h("p.soft", days ? `${DAY.formatRange(...days)} (UTC)` : "")),
     h("div.segments", { role: "radiogroup", "aria-label": "Period" }, Object.entries(PERIODS).map(choice)));
 }
 
@@ -118,7 +118,7 @@ function unchecked(writes) {
 
 function catches(found) {
   const claimView = ({ text, verdict, reason, mark }) => h(`div.caught.${verdict}${mark === "wrong" ? ".dismissed" : ""}`,
-    h("p", badge(verdict, VERDICTS[verdict].picture, verdict), " ", withCode(text)), h("p.soft", sentence(reason)));
+    h("p", badge(verdict, VERDICTS[verdict].picture, verdict), " ", quoted(text)), h("p.soft", sentence(reason)));
   const item = ({ id, made_at: at, tool, surface, outcome, tries, mark, claims }) => h("li", h("a", { href: `#${query({ id, claim: claims[0]?.number })}` },
     h("div.facts", h("b", id), h("code", tool ?? surface), h("span", OUTCOMES[outcome], tries > 1 && `, ${tries} tries`), mark && badge(...MARKS[mark]), moment(at, ago(at))),
     claims.slice(0, CLAIMS_SHOWN).map(claimView),

@@ -1,5 +1,5 @@
 // How the ledger's words and times are shown. Each state has a shape and a name besides its colour.
-import { h, icon } from "./dom.js";
+import { h, icon, withCode } from "./dom.js";
 
 export const DECISIONS = {
   allow: { name: "Allowed", picture: "check" },
@@ -34,6 +34,9 @@ export const ACQUIRED = {
 export const toneOf = (claim) => (claim.verdict === "supported" ? claim.provenance : claim.verdict);
 
 export const badge = (tone, picture, words) => h(`span.badge.${tone}`, picture && icon(picture), words);
+
+/** A draft's words away from the draft, where a table's bars and the stars of bold text mean nothing. */
+export const quoted = (text) => withCode(text.replace(/^\| *(.*?) *\|$/, (_, cells) => cells.replace(/ +\| +/g, " · ")).replace(/(?<![\w*])\*\*(\w[^*`]*)\*\*(?!\w)/g, "$1"));
 
 export const MARKS = { confirmed: ["allow", "check", "Confirmed"], wrong: ["plain", "flag", "Marked wrong"] };
 
