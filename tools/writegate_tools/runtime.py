@@ -35,7 +35,7 @@ class Runtime:
         content = read_text(Path(self.settings.policy).expanduser().parent / name, limits.SOURCE_BYTES)
         limits.require_within(f"the reference `{name}`", content, limits.SOURCE_BYTES)
         # Read now, so that a file which cannot be read stops the start and not every verification.
-        read_document(content, name)
+        read_document(content, name).require_within_depth()
         return self.ledger.pin(content, name, self.clock())
 
     def for_caller(self, owner: str) -> Self:

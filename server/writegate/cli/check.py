@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import sys
 import uuid
 from collections.abc import Sequence
@@ -18,7 +17,7 @@ from writegate.cli.status import Status
 from writegate.cli.terminal import say, say_json
 from writegate_tools import limits
 from writegate_tools.errors import InvalidInput
-from writegate_tools.files import read_text
+from writegate_tools.files import decoded, most_bytes, read_text
 
 if TYPE_CHECKING:
     from writegate_tools.results import Verification
@@ -112,12 +111,8 @@ def _read_standard_input() -> str:
         raise InvalidInput("standard input is closed; name a file as the draft")
     if sys.stdin.isatty():
         click.echo("Type the draft and end it with Ctrl-D, or name a file instead.", err=True)
-    # Room for a byte-order mark and CRLF; the text itself is held to the limit afterwards.
-    room = 2 * limits.DRAFT_BYTES + 3
+    room = most_bytes(limits.DRAFT_BYTES)
     data = sys.stdin.buffer.read(room + 1)
     if len(data) > room:
         raise InvalidInput(f"the draft is over the limit of {limits.described(limits.DRAFT_BYTES)}")
-    try:
-        return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
-    except UnicodeDecodeError as error:
-        raise InvalidInput(f"standard input is not UTF-8 text (byte {error.start}); send it as UTF-8") from error
+    return decoded(data, "standard input")

@@ -57,7 +57,11 @@ def evaluate(
     cases = load_cases(paths)
     given = load_proofs(proofs, cases) if proofs else {}
     if plot:
-        from writegate.evaluation.plot import require_format, save_plot
+        try:
+            from writegate.evaluation.plot import require_format, save_plot
+        except ModuleNotFoundError as error:
+            advice = "install Writegate with its `plot` extra, or run `pip install matplotlib`"
+            raise InvalidInput(f"`--plot` needs matplotlib ({error}); {advice}") from error
 
         require_format(plot)
         require_folder(plot)

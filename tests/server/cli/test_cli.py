@@ -189,7 +189,7 @@ def test_an_old_live_file_is_taken_as_read_now_and_options_come_from_variables(w
         (["--deadline", "nan"], WRONG, "nan is not a number"),
         (["--colour"], WRONG, "No such option"),
         ([], b"\xef\xbb\xbf \r\n", "the draft is empty"),
-        ([], WRONG.encode("utf-16"), "not UTF-8"),
+        ([], b"\x89PNG\0\0", "not UTF-8"),
         pytest.param([], "word " * 21_000, "limit of 100 kB", id="just too long"),
         pytest.param([], "word " * 90_000, "limit of 100 kB", id="far too long"),
     ],

@@ -187,7 +187,7 @@ def test_a_pinned_file_with_a_byte_order_mark_and_crlf_is_the_same_reference(sta
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [(None, "cannot read"), (b"\xff\xfe", "not UTF-8"), (b"x" * 4_000_001, "4 MB")],
+    [(None, "cannot read"), (b"\x89PNG\0\0", "not UTF-8"), (b"x" * 4_000_001, "4 MB")],
     ids=["missing", "binary", "too large"],
 )
 def test_a_reference_that_cannot_be_pinned_stops_the_start(start, policy, tmp_path, content, message):

@@ -4,6 +4,8 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
 
+from writegate_tools.errors import InvalidInput
+from writegate_tools.files import read_text
 from writegate_tools.work.disk import replayed_files
 
 UNKNOWN = "\0"
@@ -128,10 +130,8 @@ def read_file(path: Path, missing: str = UNKNOWN) -> str:
             return missing if UNKNOWN not in str(path) and not path.exists() else UNKNOWN
         if path.stat().st_size > FILE_BYTES:
             return UNKNOWN
-        data = path.read_bytes()
-        # Windows PowerShell saves UTF-16.
-        return data.decode("utf-16" if data.startswith(b"\xff\xfe") else "utf-8-sig").replace("\r\n", "\n")
-    except (OSError, ValueError):
+        return read_text(path)
+    except (OSError, ValueError, InvalidInput):
         return UNKNOWN
 
 
