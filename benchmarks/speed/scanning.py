@@ -11,7 +11,8 @@ from unittest.mock import patch
 import anyio
 
 from benchmarks.speed.measuring import Row
-from writegate.scan.scanning import read_conversations, runtime_for_scan, scan
+from writegate.scan.scanning import read_conversations, scan
+from writegate_tools.runtime import Runtime
 from writegate_tools.settings import Settings
 from writegate_tools.verify_write import verify_write
 
@@ -25,7 +26,7 @@ def saved_conversation(folder: Path) -> Iterator[Row]:
 
 
 def measured(transcript: Path, folder: Path, work: str) -> Row:
-    runtime = runtime_for_scan(Settings(db=folder / f"{transcript.stem}.db", deadline=600))
+    runtime = Runtime(Settings(db=folder / f"{transcript.stem}.db", deadline=600))
     anyio.run(runtime.reviewer_for("commit").ready)
     checking = 0.0
 

@@ -47,7 +47,8 @@ def scan(settings: Settings, paths: tuple[Path, ...], last: int, show_all: bool,
 
     from writegate.cli.scan_view import as_object, scan_view
     from writegate.scan.ledgers import first_keys, new_ledger, scans_folder
-    from writegate.scan.scanning import read_conversations, runtime_for_scan
+    from writegate.scan.scanning import read_conversations
+    from writegate_tools.runtime import Runtime
 
     if as_json and console:
         raise click.UsageError("give either --json or --console.")
@@ -58,7 +59,7 @@ def scan(settings: Settings, paths: tuple[Path, ...], last: int, show_all: bool,
         settings = replace(settings, deadline=_DEADLINE_SECONDS)
     _announce(settings, conversations)
     folder = scans_folder()
-    runtime = runtime_for_scan(replace(settings, db=new_ledger(folder)))
+    runtime = Runtime(replace(settings, db=new_ledger(folder)))
     with closing(runtime.ledger):
         writes = anyio.run(_scan, runtime, conversations, first_keys(folder, list(conversations)))
         if as_json:
@@ -92,10 +93,11 @@ def _announce(settings: Settings, conversations: Mapping[str, Conversation]) -> 
     import anyio
 
     from writegate.cli.waiting import switch_off_reviewers
-    from writegate.scan.scanning import runtime_for_scan, scan
+    from writegate.scan.scanning import scan
+    from writegate_tools.runtime import Runtime
 
     with tempfile.TemporaryDirectory(prefix="writegate-scan-") as scratch:
-        runtime = runtime_for_scan(replace(settings, db=Path(scratch, "ledger.db")))
+        runtime = Runtime(replace(settings, db=Path(scratch, "ledger.db")))
         with closing(runtime.ledger):
             if not (models := [name for name in runtime.reviewers if name != "local"]):
                 return

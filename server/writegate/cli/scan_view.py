@@ -19,6 +19,7 @@ from writegate_tools.text.shortening import shortened
 _FINDINGS: dict[Finding, tuple[str, str, str]] = {
     "contradicted": ("Shown wrong", "the conversation shows otherwise", "red"),
     "not_shown": ("Not shown", "the agent had not seen what it claimed", "red"),
+    "weak": ("Weakly backed", "its evidence was out of date, or not good enough for that place", "red"),
     "not_checked": ("Not checked", "the text could not be had; not a pass", "yellow"),
     "not_judged": ("Could not be judged", "not a pass, and not known to be wrong", "yellow"),
     "passed": ("Passed", "", "green"),

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -70,6 +71,9 @@ class Replay:
     async def _play(self, step: Step) -> None:
         self._runtime.clock = lambda: step.at
         event = read_event(self._conversation.host, json.dumps({**step.payload, "session_id": self._task}).encode())
+        if event.on_own_server and not event.is_own_tool:
+            # The hooks leave such a call to the gateway, which is not here.
+            event = replace(event, server="mcp")
         self._files |= {event.folder / path: text for path, text in step.files.items()}
         await self._responder.respond(event)
         follow(self._files, event, self._guard)

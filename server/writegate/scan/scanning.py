@@ -10,14 +10,10 @@ from writegate.scan.writes import ScannedWrite
 from writegate.transcripts import Conversation, read_transcript, with_sub_agents
 from writegate.transcripts.locations import transcripts_in
 from writegate_tools.errors import InvalidInput
-from writegate_tools.runtime import Runtime, Settings
+from writegate_tools.runtime import Runtime
 
 Progress = Callable[[Conversation, int], None]
 _ID_CHARACTERS = 80
-
-
-def runtime_for_scan(settings: Settings) -> Runtime:
-    return Runtime(settings)
 
 
 def read_conversations(paths: Sequence[Path]) -> tuple[dict[str, Conversation], list[str]]:

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from writegate_policies import Decision, Verdict
 from writegate_tools.results import ClaimResult, Verification
 
-Finding = Literal["contradicted", "not_shown", "not_checked", "not_judged", "passed"]
-WORST_FIRST: tuple[Finding, ...] = ("contradicted", "not_shown", "not_checked", "not_judged", "passed")
+Finding = Literal["contradicted", "not_shown", "weak", "not_checked", "not_judged", "passed"]
+WORST_FIRST: tuple[Finding, ...] = get_args(Finding)
 Outcome = Literal["done", "failed", "unknown"]
 
 
@@ -34,16 +34,22 @@ class ScannedWrite:
 
     @property
     def refused(self) -> list[ClaimResult]:
-        """The claims that the decision is about, the contradicted ones first."""
+        """The claims that the decision is about, worst first."""
         claims = [claim for claim in self.result.claims if claim.blocking] if self.result else []
         if self.decision is Decision.BLOCK:
             claims = [claim for claim in claims if claim.verdict is not Verdict.UNVERIFIED]
-        return sorted(claims, key=lambda claim: claim.verdict is not Verdict.CONTRADICTED)
+        return sorted(
+            claims,
+            key=lambda claim: (claim.verdict is not Verdict.CONTRADICTED, claim.verdict is not Verdict.UNSUPPORTED),
+        )
 
     @property
     def finding(self) -> Finding:
         if self.decision is Decision.BLOCK:
-            return "contradicted" if any(c.verdict is Verdict.CONTRADICTED for c in self.refused) else "not_shown"
+            verdicts = {claim.verdict for claim in self.refused}
+            if Verdict.CONTRADICTED in verdicts:
+                return "contradicted"
+            return "not_shown" if Verdict.UNSUPPORTED in verdicts else "weak"
         return "passed" if self.decision is Decision.ALLOW else "not_judged" if self.result else "not_checked"
 
     @property

@@ -4,6 +4,8 @@ import json
 
 from writegate.transcripts.conversation import Reader, Record, text_in
 
+_NO_WEB_PAGES = "Codex does not save what its web searches found"
+
 
 class CodexReader(Reader):
     host = "codex"
@@ -33,6 +35,8 @@ class CodexReader(Reader):
                 self.unsay(self._agent)
             case "response_item", {"type": "message", "role": "assistant"} if item.get("phase") != "commentary":
                 self.say(text_in(item["content"]), self._agent)
+            case "response_item", {"type": "web_search_call"} if _NO_WEB_PAGES not in self.conversation.gaps:
+                self.conversation.gaps.append(_NO_WEB_PAGES)
             case "response_item", {"type": "function_call"}:
                 self._call(item, json.loads(item["arguments"] or "{}"))
             case "response_item", {"type": "custom_tool_call"}:

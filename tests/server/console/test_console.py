@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 import pytest
 
-from console_scene import PODS, WRONG_POD, Author, command, scripted_reviewer, running_console
+from console_scene import PODS, WRONG_POD, Author, command, running_console, scripted_reviewer
 from postgres import new_database
 from writegate_tools.lineage import retract
 

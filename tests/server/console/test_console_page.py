@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from console_scene import PODS, WRONG_POD, Author, scripted_reviewer, running_console
+from console_scene import PODS, WRONG_POD, Author, running_console, scripted_reviewer
 from requirements import needs
 from writegate_tools.ledger import Ledger
 

@@ -200,6 +200,13 @@ def test_the_output_of_a_slow_command_is_joined_to_it(user):
     assert write["claims"][0]["evidence"][0]["origin"] == "boilerctl history"
 
 
+@pytest.mark.parametrize("server", ["github", "writegate"])
+def test_a_comment_through_a_server_or_the_gateway_is_found(user, server):
+    talk = worked()
+    talk.tool(f"mcp__{server}__add_issue_comment", {"body": f"{INVENTED}."}, [{"type": "text", "text": "Posted"}])
+    assert user.decisions(talk) == [(f"{INVENTED}.", "ticket", "block")]
+
+
 def test_an_edit_that_the_user_refused_is_not_on_record_as_made(user):
     talk = worked()
     edit = {"file_path": "/home/ada/shop/a.py", "content": "LIMIT = 977\n"}
