@@ -8,7 +8,7 @@ import subprocess
 import sys
 import uuid
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from scripted_reviewers import program
 from writegate.hooks.config import hook_settings
@@ -22,8 +22,18 @@ for claim in material["claims"]:
     words = claim["claim"].strip(" .")
     quotes = [{"source": s["key"], "text": words} for s in material["sources"] if words in s["content"]][-1:]
     verdict = "supported" if quotes else "unsupported"
-    claims.append({"id": claim["id"], "quotes": quotes, "reason": "compared", "verdict": verdict})
+    claims.append({"id": claim["id"], "quotes": quotes, "reason": "compared word for word", "verdict": verdict})
 print(json.dumps({"claims": claims}))
+"""
+# Gives each claim the verdict and the quote in its arguments, after the seconds in its third.
+TOLD = """
+import time
+material = json.loads(sys.stdin.read().partition("\\nInput:\\n")[2])
+verdict, words, *seconds = sys.argv[1:]
+time.sleep(sum(map(float, seconds)))
+quotes = [{"source": s["key"], "text": words} for s in material["sources"] if words in s["content"]]
+answer = {"quotes": quotes, "reason": "as the test asked", "verdict": verdict}
+print(json.dumps({"claims": [{"id": claim["id"], **answer} for claim in material["claims"]]}))
 """
 
 
@@ -81,12 +91,15 @@ class ClaudeCode:
     def common(self):
         return {"session_id": self.session, "transcript_path": "/t.jsonl", "cwd": str(self.folder)}
 
+    def payload(self, event, fields):
+        return {**self.common(), "hook_event_name": event, **fields}
+
     def send(self, event, **fields):
         [entry] = self.settings[event]
         assert entry.get("matcher", "*") == "*" or re.fullmatch(entry["matcher"], fields["tool_name"])
-        payload = json.dumps({**self.common(), "hook_event_name": event, **fields})
+        hook, payload = entry.get("hooks", [entry])[0], json.dumps(self.payload(event, fields))
         given = {"input": payload, "env": self.home.variables, "cwd": self.folder, "capture_output": True, "text": True}
-        done = subprocess.run(entry.get("hooks", [entry])[0]["command"], shell=True, **given)
+        done = subprocess.run(hook.get("bash") or hook["command"], shell=True, **given)
         assert done.returncode == 0, done.stderr
         return self.reply(event, json.loads(done.stdout))
 
@@ -185,4 +198,77 @@ class VSCode(ClaudeCode):
         return "create_file", {"filePath": str(path), "content": text}
 
     def read(self, path):
-        return self.after("read_file", {"filePath": str(path), "startLine": 1, "endLine": 99}, path.read_text())
+        return self.after("read_file", {"filePath": str(path), "startLine": 1, "endLine": 99}, "")
+
+
+class Codex(ClaudeCode):
+    name = "codex"
+
+    def common(self):
+        return {**super().common(), "turn_id": "turn-1", "model": "a-model", "permission_mode": "default"}
+
+    def reply(self, event, raw):
+        # Anything else counts as a failed hook, and the call runs as it was.
+        assert raw.keys() <= {"hookSpecificOutput", "systemMessage"}
+        reply = super().reply(event, raw)
+        assert reply.decision in (("allow",) if reply.arguments else ("", "deny"))
+        return replace(reply, decision=reply.decision.replace("allow", ""))
+
+    def ran(self, command, output, status=0):
+        return self.after("Bash", {"command": command}, output)
+
+    def mcp_result(self, text):
+        return {"content": [{"type": "text", "text": text}], "isError": False}
+
+    def writing(self, path, text):
+        return "apply_patch", {"command": f"*** Begin Patch\n*** Add File: {path}\n+{text}\n*** End Patch\n"}
+
+    def read(self, path):
+        return self.ran(f"cat '{path}'", path.read_text())
+
+    def write(self, path, text):
+        path.write_text(text)
+        result = f"Exit code: 0\nWall time: 0 seconds\nOutput:\nSuccess. Updated the following files:\nA {path}\n"
+        return self.after(*self.writing(path, text), result)
+
+
+class Copilot(ClaudeCode):
+    name, shell = "copilot", "bash"
+    events = ("sessionStart", "userPromptSubmitted", "preToolUse", "postToolUse")
+
+    def payload(self, _event, fields):
+        return {"sessionId": self.session, "timestamp": 1782352251956, "cwd": str(self.folder), **fields}
+
+    def reply(self, _event, raw):
+        message = raw.get("permissionDecisionReason") or raw.get("additionalContext", "")
+        return Reply(raw.get("permissionDecision", ""), message, raw.get("modifiedArgs"), raw)
+
+    def before(self, tool, arguments):
+        return self.send("preToolUse", toolName=tool, toolArgs=json.dumps(arguments))
+
+    def after(self, tool, arguments, result):
+        result = {"resultType": "success", "textResultForLlm": result}
+        return self.send("postToolUse", toolName=tool, toolArgs=json.dumps(arguments), toolResult=result)
+
+    def ran(self, command, output, status=0):
+        arguments = {"command": command, "description": "Look at the state of things"}
+        return self.after("bash", arguments, f"{output}\n<shellId: 1 completed with exit code {status}>")
+
+    def mcp(self, server, tool):
+        return f"{server}-{tool}"
+
+    def mcp_result(self, text):
+        return text
+
+    def writing(self, path, text):
+        return "create", {"path": str(path), "file_text": text}
+
+    def read(self, path):
+        return self.after("view", {"path": str(path)}, path.read_text())
+
+    def write(self, path, text):
+        path.write_text(text)
+        return self.after(*self.writing(path, text), f"Created file {path}")
+
+
+HOSTS = [ClaudeCode, Codex, Copilot, Cursor, VSCode]

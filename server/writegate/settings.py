@@ -37,16 +37,16 @@ def default_folder() -> Path:
     return user_config_path("writegate", appauthor=False)
 
 
-def with_saved(given: Mapping[str, Any]) -> Settings:
+def with_saved(given: Mapping[str, Any], **defaults: Any) -> Settings:
     folder = Path(given.get("config_dir") or default_folder()).expanduser().absolute()
-    chosen = {**_saved(folder / SETTINGS_FILE), **given, "config_dir": folder}
+    chosen = {**defaults, **_saved(folder / SETTINGS_FILE), **given, "config_dir": folder}
     return Settings(**chosen, access=_access(folder / ACCESS_FILE))
 
 
-def from_variables() -> Settings:
+def from_variables(**defaults: Any) -> Settings:
     """For a process that has no command line."""
     given = {name: variable(name, parse) for name, parse in (_PARSERS | {"config_dir": Path}).items()}
-    return with_saved({name: value for name, value in given.items() if value is not None})
+    return with_saved({name: value for name, value in given.items() if value is not None}, **defaults)
 
 
 def variable(name: str, parse: Callable[[str], Any]) -> Any:

@@ -20,7 +20,11 @@ if TYPE_CHECKING:
     from writegate_tools.settings import Settings
 
 # Hosts set these in the shells that they open for an agent, some of which are real terminals.
-_AGENT_MARKS = ("CLAUDECODE", "CURSOR_AGENT", "GEMINI_CLI", "CODEX_SANDBOX", "CODEX_THREAD_ID")
+# `CLAUDECODE` is no such mark: Claude Code's editor extensions set it in the person's own terminal too.
+_AGENT_MARKS = (
+    *("CLAUDE_CODE_CHILD_SESSION", "COPILOT_CLI", "CURSOR_AGENT"),
+    *("GEMINI_CLI", "CODEX_SANDBOX", "CODEX_THREAD_ID"),
+)
 
 
 @click.command()

@@ -25,6 +25,12 @@ idle_option = option(
 @observe_option
 @answers_option
 @idle_option
+@click.option(
+    "--timeout",
+    type=click.IntRange(client.SHORTEST_TIMEOUT_SECONDS),
+    metavar="SECONDS",
+    help=f"The time-out of the host's entry for this hook; {client.DEFAULT_TIMEOUT_SECONDS} by default.",
+)
 @with_settings
 def hook(_settings: object, host: str, **_own: object) -> None:
     """Answer one of HOST's hooks: its payload on standard input, the answer on standard output."""

@@ -67,7 +67,7 @@ def _for_cursor(event: Event, answer: Answer, message: str) -> dict[str, Any]:
     if answer.decision == "deny":
         return {"permission": "deny", "agent_message": message, "user_message": message}
     # A hook that fails closed has failed unless it says `allow`.
-    if event.moment == "before" or event.name == "beforeReadFile":
+    if event.moment == "before" or event.name in ("beforeReadFile", "subagentStart"):
         return {"permission": "allow", "updated_input": answer.arguments}
     if event.moment == "prompt":
         return {"continue": True}

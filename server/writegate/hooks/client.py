@@ -8,11 +8,16 @@ from _socket import AF_INET, IPPROTO_TCP, SHUT_WR, SOCK_STREAM, TCP_NODELAY, soc
 from writegate.hooks import address
 
 HOSTS = ("claude-code", "codex", "copilot", "cursor", "vscode")
-ANSWER_SECONDS = 48.0
-"""With the time for a refusal, this stays under the hosts' time-out, after which they would let the call through."""
+DEFAULT_TIMEOUT_SECONDS, SHORTEST_TIMEOUT_SECONDS = 60, 30
+"""After its time-out a host lets the call through. An entry that has another one says so with `--timeout`."""
+REFUSAL_SECONDS = 12.0
+"""Kept back from the time-out, for refusing without the warm process."""
+CHECK_MARGIN_SECONDS = 20
+"""How long before the time-out a verification ends, so that its own answer is the one that the agent gets."""
 GREETING_SECONDS = 10.0
 ANSWERED, FAILED = b"+", b"-"
-_WITH_VALUES = ("--db", "--policy", "--reviewer", "--model-dir", "--thresholds", "--deadline", "--config-dir", "--idle")
+_SETTINGS = ("--db", "--policy", "--reviewer", "--model-dir", "--thresholds", "--deadline", "--config-dir")
+_WITH_VALUES = (*_SETTINGS, "--idle", "--timeout")
 _FLAGS = ("--observe", "--answers")
 _MOST_STARTS = 3
 
@@ -28,11 +33,14 @@ def plain_options(words: list[str]) -> dict[str, str] | None:
         if not value:
             return None
         options["WRITEGATE_" + flag[2:].upper().replace("-", "_")] = value
-    return options
+    timeout = options.get("WRITEGATE_TIMEOUT", str(DEFAULT_TIMEOUT_SECONDS))
+    return options if timeout.isdecimal() and int(timeout) >= SHORTEST_TIMEOUT_SECONDS else None
 
 
 def run(host: str, options: dict[str, str]) -> int:
-    deadline, payload = time.monotonic() + ANSWER_SECONDS, b""
+    # Never from the environment, which cannot know what the entry's time-out is.
+    options = {"WRITEGATE_TIMEOUT": str(DEFAULT_TIMEOUT_SECONDS), **options}
+    deadline, payload = time.monotonic() + int(options["WRITEGATE_TIMEOUT"]) - REFUSAL_SECONDS, b""
     try:
         payload = sys.stdin.buffer.read()
         reply = _ask(address.environment(options), host, payload, deadline)

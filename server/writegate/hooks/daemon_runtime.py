@@ -5,18 +5,20 @@ import hashlib
 import threading
 import time
 from concurrent.futures import Future
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pydantic import TypeAdapter
 
 from writegate import settings
 from writegate.hooks.answers import Answer, render
+from writegate.hooks.client import CHECK_MARGIN_SECONDS, DEFAULT_TIMEOUT_SECONDS
 from writegate.hooks.events import Event, read_event
 from writegate.hooks.responder import Responder
 from writegate_tools import limits
 from writegate_tools.guard import Guard
 from writegate_tools.runtime import Runtime
+from writegate_tools.settings import Settings
 
 _TWIN_SECONDS = 60
 
@@ -40,7 +42,7 @@ class DaemonRuntime:
     def answer(self, host: str, payload: bytes, deadline: float) -> bytes:
         event = read_event(host, payload)
         with self._lock:
-            answer = self._once(host, hashlib.sha256(payload).digest(), event)
+            answer = self._once(host, _digest(event, payload), event)
         try:
             return render(event, answer.result(deadline - time.monotonic()))
         finally:
@@ -58,7 +60,7 @@ class DaemonRuntime:
         return self._recent[digest].answer
 
     def _current(self) -> Responder:
-        chosen, responder = settings.from_variables(), self._responder
+        chosen, responder = chosen_settings(), self._responder
         if responder is None or responder.guard.runtime.settings != chosen or self._stamps != _stamps(responder):
             self._responder = None
             runtime = Runtime(chosen)
@@ -67,6 +69,19 @@ class DaemonRuntime:
             responder = self._responder = Responder(Guard(runtime, self._observe), self._answers)
             self._stamps = _stamps(responder)
         return responder
+
+
+def _digest(event: Event, payload: bytes) -> bytes:
+    """Copilot and VS Code load each other's hooks, and Copilot spells one event differently for the two."""
+    same = (event.moment, event.task, event.prompt, event.tool, event.arguments, event.output, event.stop)
+    return hashlib.sha256(ascii(same).encode() if event.host in ("copilot", "vscode") else payload).digest()
+
+
+def chosen_settings() -> Settings:
+    """A verification has all the time that the host's entry leaves, unless the user gave it less."""
+    longest = (settings.variable("timeout", int) or DEFAULT_TIMEOUT_SECONDS) - CHECK_MARGIN_SECONDS
+    chosen = settings.from_variables(deadline=longest)
+    return replace(chosen, deadline=min(chosen.deadline, longest))
 
 
 def _stamps(responder: Responder) -> list[object]:

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from writegate.hooks.outputs import Output, decoded, failure_in, output_in
 from writegate.hooks.stops import STOP_EVENTS, Stop, stop_in
-from writegate.hooks.tool_names import SHELL_READERS, SHELLS, known_call, server_and_tool
+from writegate.hooks.tool_names import SHELL_READERS, SHELLS, known_call, server_and_tool, typed_in
 from writegate_tools.errors import InvalidInput
 
 Moment = Literal["start", "prompt", "before", "after", "stop", "other"]
@@ -48,12 +48,19 @@ class Event:
     arguments: dict[str, Any] = field(default_factory=dict)
     output: Output | None = None
     stop: Stop | None = None
+    workspace: Path = Path()
+    """The conversation's folder, where `folder` is the call's."""
+    transcript: str = ""
+    in_sub_agent: bool = False
+    in_auto_mode: bool = False
     batched: tuple["Event", ...] = ()
     """Further calls that the same answer decides."""
 
     @property
     def command(self) -> str | None:
         """What a shell is given, if this is a call to one."""
+        if not self.server and (typed := typed_in(self.tool, self.arguments)) and self.moment == "before":
+            return typed
         if self.server or self.tool.lower() not in SHELLS:
             return None
         if not isinstance(command := self.arguments.get("command", ""), str):
@@ -62,7 +69,9 @@ class Event:
 
     @property
     def can_rewrite(self) -> bool:
-        return self.name.lower() == "pretooluse"
+        """In auto mode Claude Code may deny an MCP call that a hook changed after it had reviewed it."""
+        is_reviewed = self.in_auto_mode and bool(self.server)
+        return self.name.lower() == "pretooluse" and not (is_reviewed or typed_in(self.tool, self.arguments))
 
     @property
     def on_own_server(self) -> bool:
@@ -88,7 +97,20 @@ def read_event(host: str, payload: bytes) -> Event:
     name = str(fields.get("hook_event_name") or _event_implied(fields))
     task = re.sub(r"[^ -~]", "_", str(fields.get("conversation_id") or fields.get("session_id") or ""))
     moment = _MOMENTS.get(name.lower(), "other")
-    event = Event(host, name, moment, task[-_LONGEST_TASK:], _folder(fields), str(fields.get("prompt", "")))
+    roots = fields.get("workspace_roots")
+    root = roots[0] if isinstance(roots, list) and roots else None
+    event = Event(
+        host,
+        name,
+        moment,
+        task[-_LONGEST_TASK:],
+        _folder(fields.get("cwd") or root),
+        str(fields.get("prompt") or fields.get("initial_prompt") or ""),
+        workspace=_folder(root or fields.get("cwd")),
+        transcript=str(fields.get("transcript_path", "")),
+        in_sub_agent="agent_id" in fields,
+        in_auto_mode=fields.get("permission_mode") == "auto",
+    )
     if moment == "stop":
         return replace(event, stop=stop_in(name, fields))
     return _with_calls(event, fields) if moment in ("before", "after") else event
@@ -123,12 +145,10 @@ def _event_implied(fields: dict[str, Any]) -> str:
     raise InvalidInput("the hook's input has no `hook_event_name`")
 
 
-def _folder(fields: dict[str, Any]) -> Path:
+def _folder(given: object) -> Path:
     """Without one, a relative path names no file, and so a write that needs the file is refused."""
-    roots = fields.get("workspace_roots")
-    folder = str(fields.get("cwd") or (roots[0] if isinstance(roots, list) and roots else Path.cwd()))
     # Cursor on Windows gives the path of a URL: `/c:/work`.
-    return Path(re.sub(r"^/(?=[A-Za-z]:[/\\])", "", folder))
+    return Path(re.sub(r"^/(?=[A-Za-z]:[/\\])", "", str(given or Path.cwd())))
 
 
 def _with_calls(event: Event, fields: dict[str, Any]) -> Event:

@@ -14,6 +14,7 @@ _LONGEST_COMMAND = 20_000
 _CODE = re.compile(r"(?i)\.(?:py|pyi|[cm]?[jt]sx?|go|rs|java|kt|c|h|cc|cpp|cs|swift|rb|php|sql|css|sh|log)$")
 _READS = re.compile(
     r"(?i)read\w*|grep\w*|glob|ls|list_dir|\w*search|get_\w+|webfetch|fetch_webpage|view|task|agent|\w*todo\w*"
+    r"|web_fetch|report_intent|(?:stop|list)_(?:bash|powershell)|askuserquestion"
 )
 
 
@@ -46,6 +47,8 @@ def _may_write(event: Event) -> bool:
         return not event.is_own_tool
     if (command := event.command) is None:
         paths = re.findall(r'"(?:file_path|filePath|path)": "([^"]*)"', json.dumps(event.arguments))
+        patch = "\n".join(map(str, event.arguments.values())) if event.tool == "apply_patch" else ""
+        paths += re.findall(r"(?m)^\*\*\* (?:\w+ File|Move to): (.*\S)", patch)
         return not (_READS.fullmatch(event.tool) or (paths and all(map(_CODE.search, paths))))
     harmless = threading.Event()
     # The command itself may be what the warm process could not cope with.

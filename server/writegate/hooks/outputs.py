@@ -11,8 +11,10 @@ from typing import Any
 _STREAMS = ("stdout", "output", "stderr")
 _FOR_THE_MODEL = ("text_result_for_llm", "textResultForLlm")
 _UNFINISHED = "[output truncated: the call was stopped before it finished]"
-_STILL_RUNNING = "[output truncated: the command was still running]"
-_NO_STATUS = "[the host did not say whether the command succeeded]"
+STILL_RUNNING = "[output truncated: the command was still running]"
+PART_OF_FILE = "[output truncated: only a part of the file was read]"
+_ABOUT_A_PAGE = "[output truncated: this is a model's answer about the page, and not the page]"
+NO_STATUS = "[the host did not say whether the command succeeded]"
 _CODEX_HEADER = re.compile(
     r"(?:(?:Chunk ID|Exit code|Wall time|Process|Original token count|Total output)\b.*\n)+Output:\n?"
 )
@@ -36,6 +38,8 @@ class Output:
     ran: bool = True
     shell: str = ""
     """The host's name for the shell in which the command is still running."""
+    is_on_disk: bool = False
+    """Whether the host said only that the file is as the agent last saw it."""
 
 
 def decoded(value: Any) -> Any:
@@ -76,6 +80,10 @@ def output_in(result: Any, host: str, from_server: bool, from_shell: bool) -> Ou
 
 
 def _from_host_tool(result: dict[str, Any]) -> Output:
+    if isinstance(task := result.get("task"), dict) and "output" in task:
+        result = task
+    if result.get("type") == "file_unchanged":
+        return Output(None, is_on_disk=True)
     if result.keys() & {*_STREAMS, "exitCode"}:
         return _from_streams(result)
     if isinstance(file := result.get("file"), dict):
@@ -84,6 +92,7 @@ def _from_host_tool(result: dict[str, Any]) -> Output:
         return Output(_from_search(result))
     if text := next((result[name] for name in ("content", "result") if isinstance(result.get(name), str)), None):
         status = result.get("code")
+        text += f"\n{_ABOUT_A_PAGE}" * ("codeText" in result or "bytes" in result)
         return Output(f"HTTP {status}\n{text}" if status not in (None, 200) else text)
     # Cursor gives a file's text to `beforeReadFile` and only its length afterwards, and a search's matches to no hook.
     return Output(None if "content_length" in result or result.keys() == {"pattern", "success"} else _text(result))
@@ -95,6 +104,8 @@ def _from_streams(result: dict[str, Any]) -> Output:
     text = "\n".join(str(result[name]).rstrip("\n") for name in _STREAMS if result.get(name))
     if result.get("interrupted"):
         return Output(f"{text}\n{_UNFINISHED}", None)
+    if result.get("status") in ("running", "pending", "killed"):
+        return Output(f"{text}\n{STILL_RUNNING}", None)
     if result.get("persistedOutputPath"):
         text += "\n[output truncated]"
     # Claude Code reports status 1 of `test`, `diff`, `grep` and `find` as a success with this field.
@@ -112,11 +123,11 @@ def _from_terminal(text: str, host: str) -> Output:
         text = rest if stated else text
     text, said = _marked(text), stated.groupdict() if stated else {}
     if shell := said.get("shell") or said.get("background"):
-        return Output(f"{text}\n{_STILL_RUNNING}" if text.strip() else None, None, shell=shell)
+        return Output(f"{text}\n{STILL_RUNNING}" if text.strip() else None, None, shell=shell)
     if status := said.get("status") or said.get("failure"):
         return _finished(text, int(status))
     if host in ("codex", "copilot"):
-        return Output(f"{text.rstrip()}\n{_NO_STATUS}".lstrip("\n"), None)
+        return Output(f"{text.rstrip()}\n{NO_STATUS}".lstrip("\n"), None)
     return Output(text or (None if host == "vscode" else ""))
 
 
@@ -133,7 +144,7 @@ def _from_file(file: dict[str, Any]) -> str | None:
         return _text(file["cells"]) if "cells" in file else None
     shown, total = file.get("numLines"), file.get("totalLines")
     is_part = isinstance(shown, int) and isinstance(total, int) and shown < total
-    return f"{content}\n[output truncated: only a part of the file was read]" if is_part else content
+    return f"{content}\n{PART_OF_FILE}" if is_part else content
 
 
 def _from_search(result: dict[str, Any]) -> str:

@@ -11,7 +11,9 @@ from writegate_tools.guard import edits as tool_edits
 from writegate_tools.runtime import Runtime
 from writegate_tools.work.shell import UNKNOWN, Edit, read_file
 
-_HOST_SETTINGS = re.compile(r"/\.(?:claude/settings[\w.]*|cursor/hooks|(?:github|copilot)/hooks/[^/]+)\.json$")
+_HOST_SETTINGS = re.compile(
+    r"/\.(?:claude/settings[\w.]*|(?:cursor|codex)/hooks|(?:github/)?copilot/settings[\w.]*|(?:github|copilot)/hooks/[^/]+)\.json$"
+)
 _OWN_HOOK = re.compile(r'(?i)"[^"\n]*writegate[^"\n]*"')
 _HOOKS_OFF = re.compile(r'"disableAllHooks"\s*:\s*true|"WRITEGATE_\w+"\s*:\s*"[^"]*"|"writegate[^"]*"\s*:\s*false')
 

@@ -44,6 +44,17 @@ def _codex_command(arguments: dict[str, Any]) -> dict[str, Any]:
     return {**{key: value for key, value in arguments.items() if key != "cmd"}, "command": command}
 
 
+def typed_in(tool: str, arguments: dict[str, Any]) -> str:
+    """A command line that reaches a shell through a tool which is not one."""
+    match tool, arguments:
+        case "create_and_run_task", {"task": {"command": str(command), **task}}:
+            words = task.get("args")
+            return f"{command} {shlex.join(map(str, words))}" if isinstance(words, list) else command
+        case "write_bash" | "write_powershell", {"input": str(keys)}:
+            return keys.replace("{enter}", "\n")
+    return ""
+
+
 def server_and_tool(host: str, name: str, is_mcp: bool) -> tuple[str, str]:
     if both := re.fullmatch(r"mcp__(.+?)__(.+)|mcp_(writegate)_(.+)|(writegate)-(.+)", name):
         return both[1] or both[3] or both[5], both[2] or both[4] or both[6]

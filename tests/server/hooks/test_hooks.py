@@ -9,8 +9,9 @@ import anyio
 import pytest
 from mcp import Client, StdioServerParameters
 
-from hook_hosts import PROGRAM, ClaudeCode, Cursor, Home, VSCode
+from hook_hosts import HOSTS, PROGRAM, TOLD, ClaudeCode, Cursor, Home
 from requirements import needs
+from scripted_reviewers import program
 from writegate.hooks.handover import announced_task
 from writegate_tools.ledger.writes import approve
 from writegate_tools.runtime import Runtime, Settings
@@ -25,7 +26,7 @@ def home(tmp_path_factory):
         yield home
 
 
-@pytest.fixture(params=[ClaudeCode, Cursor, VSCode])
+@pytest.fixture(params=HOSTS)
 def host(request, home, tmp_path):
     return request.param(home, tmp_path)
 
@@ -75,6 +76,17 @@ def test_a_comment_passes_only_on_what_this_conversation_saw(host):
     assert type(host)(host.home, host.folder).attempt(comment(TRUE)).decision == "deny"
 
 
+@pytest.mark.parametrize(("verdict", "decision"), [("supported", ""), ("contradicted", "deny")])
+def test_the_reviewers_verdict_decides(tmp_path, verdict, decision):
+    with Home(tmp_path) as home:
+        (tmp_path / "own").mkdir()
+        reviewer = program(tmp_path / "own", TOLD, verdict, TRUE)
+        claude = ClaudeCode(home, tmp_path, "--reviewer", reviewer)
+        claude.ran("curl plant/log", TRUE)
+        reply = claude.attempt(comment(TRUE.replace("replaced", "swapped")))
+        assert reply.decision == decision and ("as the test asked" in reply.message) == bool(decision)
+
+
 def test_mcp_reads_are_captured_and_writes_lose_their_tags(host):
     key = host.after(host.mcp("github", "get_issue"), {"issue_number": 7}, host.mcp_result(TRUE)).key
     assert sources(host)[0].content == TRUE
@@ -91,8 +103,8 @@ def test_the_users_words_files_and_failures_are_captured(host):
     host.ran("make deploy", "no such target", status=2)
     said, file, failure = sources(host)
     assert (said.content, said.provenance, said.declared) == (TRUE, "recorded", False)
-    assert (file.content.strip(), file.provenance) == ("The boiler has two valves.", "reference")
-    assert failure.document.exit_status == 2
+    assert (file.content.splitlines()[0], file.provenance) == ("The boiler has two valves.", "reference")
+    assert failure.document.exit_status == (None if host.name == "codex" else 2)
 
 
 def test_a_runbook_is_checked_when_edited_and_code_is_not(host):
@@ -220,7 +232,7 @@ def test_hooks_and_the_mcp_tools_share_their_sources(home, tmp_path):
 
     async def converse():
         async with Client(StdioServerParameters(command=PROGRAM[0], args=command, env=home.variables)) as client:
-            for host in (kind(home, tmp_path) for kind in (ClaudeCode, Cursor, VSCode)):
+            for host in (kind(home, tmp_path) for kind in HOSTS):
 
                 async def call(tool, host=host, **arguments):
                     given = host.before(host.mcp("writegate", tool), arguments).arguments

@@ -16,8 +16,10 @@ from huggingface_hub.constants import HF_HUB_CACHE
 from platformdirs import user_cache_path
 
 import writegate
-from hook_hosts import ClaudeCode, Cursor, Home, VSCode
+from hook_hosts import HOSTS, ClaudeCode, Home
 from scripted_reviewers import program
+from writegate.hooks.config import hook_settings
+from writegate.hooks.daemon_runtime import chosen_settings
 
 SEEN = "The night shift replaced the cracked valve on boiler seven."
 WRITE = f"gh issue comment 7 --body '{SEEN}'"
@@ -57,7 +59,7 @@ def test_hooks_that_start_together_share_one_private_process_which_comes_back(ho
         stranger.sendall(b"0" * 32)
         assert stranger.recv(100) == b""
     listing = "import atexit; atexit.register(lambda: print(*sys.modules, file=sys.stderr))"
-    loaded = hook_after(home, listing, "ls").stderr.split()
+    loaded = hook_after(home, listing, "ls", [*home.options, "--timeout", "180"]).stderr.split()
     assert {"click", "json", "pydantic", "writegate_tools", "subprocess"}.isdisjoint(loaded) and "writegate" in loaded
     assert home.processes() == [process]
     os.kill(process, signal.SIGKILL)
@@ -110,7 +112,7 @@ def test_the_process_ends_when_idle(home):
 
 def test_with_a_broken_ledger_writes_are_refused_and_other_work_goes_on(home):
     home.db.write_text("not a database, and long enough to be read as one" * 9)
-    for host in (kind(home, home.path) for kind in (ClaudeCode, Cursor, VSCode)):
+    for host in (kind(home, home.path) for kind in HOSTS):
         refused = host.attempt(WRITE)
         assert refused.decision == "deny" and "ledger" in refused.message
         assert host.before(host.mcp("github", "add_issue_comment"), {"body": SEEN}).decision == "deny"
@@ -133,9 +135,41 @@ def test_a_check_that_outlasts_the_hook_or_dies_is_a_refusal(home):
     write = WRITE.replace("replaced", "swapped")
     for number, reason in ((0, "the time ran out"), (signal.SIGKILL, "stopped without an answer")):
         (home.path / "signal").write_text(str(int(number)))
-        limit = "" if number else "client.ANSWER_SECONDS = 3"
+        limit = "" if number else "client.REFUSAL_SECONDS = 57"
         answer = json.loads(hook_after(home, limit, write, options).stdout)["hookSpecificOutput"]
         assert answer["permissionDecision"] == "deny" and reason in answer["permissionDecisionReason"]
+
+
+@pytest.mark.parametrize(
+    ("variables", "deadline"),
+    [
+        ({}, 40),
+        ({"WRITEGATE_TIMEOUT": "180"}, 160),
+        ({"WRITEGATE_TIMEOUT": "180", "WRITEGATE_DEADLINE": "25"}, 25),
+        ({"WRITEGATE_TIMEOUT": "60", "WRITEGATE_DEADLINE": "300"}, 40),
+    ],
+)
+def test_a_verification_ends_before_the_host_gives_up(monkeypatch, tmp_path, variables, deadline):
+    for name, value in {"WRITEGATE_CONFIG_DIR": str(tmp_path), **variables}.items():
+        monkeypatch.setenv(name, value)
+    assert chosen_settings().deadline == deadline
+
+
+@pytest.mark.parametrize("host", [kind.name for kind in HOSTS])
+@pytest.mark.parametrize(("options", "seconds"), [([], 180), (["--deadline", "300"], 320)])
+def test_each_entry_tells_its_hook_its_own_time_out(host, options, seconds):
+    for [entry] in hook_settings(host, ["writegate", "hook", host, *options])["hooks"].values():
+        hook = entry.get("hooks", [entry])[0]
+        assert hook.get("timeout", hook.get("timeoutSec")) == seconds
+        assert f"--timeout {seconds}" in hook.get("bash", hook.get("command"))
+
+
+def test_an_entry_with_no_time_out_of_its_own_is_not_given_one_by_the_environment(home):
+    home.variables["WRITEGATE_TIMEOUT"] = "600"
+    spy = "client._ask = lambda *given: sys.exit(str(round(given[-1] - client.time.monotonic(), -1)))"
+    assert hook_after(home, spy, WRITE).stderr == "50.0\n"
+    assert hook_after(home, spy, WRITE, [*home.options, "--timeout", "180"]).stderr == "170.0\n"
+    assert "--timeout" in home.run("hook", "codex", "--timeout", "5").stderr
 
 
 def test_a_folder_that_others_can_read_is_not_used(home):

@@ -175,6 +175,9 @@ class Recording:
         return files_shown(self.command) or paths_in(self.call.arguments, self.treatment.rule)
 
     def _provenance(self) -> Provenance:
+        named = [word for command in commands_in(self.command) for word in command.words if "/" in word]
+        if any(map(self.runtime.policy.files.is_memory, [*self._files, *named])):
+            return Provenance.MEMORY
         kinds = {self.runtime.policy.files.kind(path) for path in self._files}
         maintained = (kinds and kinds <= {"code", "docs"}) or asks_for_help(self.command)
         if maintained and "provenance" not in self.treatment.rule.model_fields_set:
