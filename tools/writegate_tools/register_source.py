@@ -8,7 +8,7 @@ from writegate_policies import Provenance, class_at, fresh_until
 from writegate_tools import limits
 from writegate_tools.errors import InvalidInput
 from writegate_tools.evidence import read_document
-from writegate_tools.evidence.queries import describe_tables
+from writegate_tools.evidence.query_tables import describe_tables
 from writegate_tools.ledger.agent_reports import tagged_keys, visible_sources
 from writegate_tools.results import CLASSES, REPORT, Registration
 from writegate_tools.runtime import Runtime

@@ -15,7 +15,6 @@ from writegate_tools.errors import ProofError
 from writegate_tools.evidence import Field, Source, Table
 from writegate_tools.evidence.query_tables import NUMBER_SUFFIX, Cell, columns_of, load_table, tables_of, unit_of
 from writegate_tools.evidence.tables import distinct_values
-from writegate_tools.results import TableInfo
 from writegate_tools.text.words import table as word_table
 
 Tables = dict[str, tuple[Source, Table]]
@@ -76,13 +75,6 @@ class Answer:
     def fields(self, column: str) -> list[Field]:
         """The different values of a column, or of the one that it is the twin of."""
         return _fields(self.tables, column) or _fields(self.tables, column.removesuffix(NUMBER_SUFFIX))
-
-
-def describe_tables(source: Source) -> list[TableInfo]:
-    return [
-        TableInfo(name=name, columns=columns_of(table), rows=len(table.records))
-        for name, table in tables_of(source).items()
-    ]
 
 
 def run_query(sql: str, sources: Sequence[Source]) -> Answer:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from writegate_tools.evidence import Field, Source, Table
+from writegate_tools.results import TableInfo
 from writegate_tools.text.quantities import RATIO, Quantity
 
 NUMBER_SUFFIX = "_num"
@@ -17,6 +18,14 @@ def tables_of(source: Source) -> dict[str, Table]:
     return {table.name(source.key): table for table in (*source.document.tables, source.document.lines)}
 
 
+def describe_tables(source: Source) -> list[TableInfo]:
+    document = source.document
+    tables = [TableInfo(name=t.name(source.key), columns=columns_of(t), rows=len(t.records)) for t in document.tables]
+    # The table of lines is made only when a query reads it.
+    lines = sum(bool(line.strip()) for line in document.text.split("\n"))
+    return [*tables, TableInfo(name=source.key + "_lines" * bool(tables), columns=["n", "line"], rows=lines)]
+
+
 def columns_of(table: Table) -> list[str]:
     """A column of values with units, such as 512Mi or 3m, has a twin that holds them as bytes or seconds."""
     columns = table.columns or ["n", "line"]
@@ -26,7 +35,7 @@ def columns_of(table: Table) -> list[str]:
 
 @lru_cache(maxsize=512)
 def unit_of(table: Table, column: str) -> str | None:
-    cells = [cell for row in table.rows[:50] if (cell := row.get(column)) and not cell.is_empty]
+    cells = [cell for row in table.first_rows if (cell := row.get(column)) and not cell.is_empty]
     written = [cell for cell in cells if not isinstance(_cell(cell), int | float)]
     # Most columns are names, and their first cells show it.
     if not any(cell.quantity for cell in written[:10]):

@@ -12,6 +12,7 @@ from writegate_tools.evidence.records import Field, Record
 
 _MOST_COLUMNS = 200
 _MOST_TABLES = 30
+_FIRST_ROWS = 50
 _TOTAL = re.compile(r"(?i)\W*(?:(?:grand )?totals?|sum|合计|总计)\W*")
 _PRINTED_TABLE = re.compile(r"table\d+")
 
@@ -27,16 +28,23 @@ class Table:
 
     @cached_property
     def rows(self) -> list[dict[str, Field]]:
-        """A nested row also has the fields that identify its parent."""
-        return [
-            {column_name(field.name): field for field in (*record.context, *record.cells) if field.name}
-            or {"value": record.fields[0]}
-            for record in self.records
-        ]
+        return list(map(_row_of, self.records))
+
+    @cached_property
+    def first_rows(self) -> list[dict[str, Field]]:
+        return list(map(_row_of, self.records[:_FIRST_ROWS]))
 
     @cached_property
     def columns(self) -> list[str]:
-        return list(dict.fromkeys(column for row in self.rows for column in row))[:_MOST_COLUMNS]
+        # Rows mostly have the same names, so one of each sort is enough.
+        sorts = {tuple([field.name for field in (*r.context, *r.cells)]): r for r in self.records}
+        return list(dict.fromkeys(column for record in sorts.values() for column in _row_of(record)))[:_MOST_COLUMNS]
+
+
+def _row_of(record: Record) -> dict[str, Field]:
+    """A nested row also has the fields that identify its parent."""
+    named = {column_name(field.name): field for field in (*record.context, *record.cells) if field.name}
+    return named or {"value": record.fields[0]}
 
 
 @lru_cache(maxsize=1024)
@@ -75,7 +83,7 @@ def find_tables(records: Sequence[Record]) -> list[Table]:
 def _table_key(record: Record) -> object:
     """The same header printed twice, as between pages, is one table."""
     if _PRINTED_TABLE.fullmatch(record.group):
-        return tuple(field.name for field in record.fields), record.context
+        return tuple([field.name for field in record.fields]), record.context
     return record.group
 
 

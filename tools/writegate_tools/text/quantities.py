@@ -5,12 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cache
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from writegate_tools.text.words import any_of, words
-
-if TYPE_CHECKING:
-    import pint
 
 NUMBER, RATIO, SECONDS, BYTES = "number", "ratio", "second", "byte"
 Bound = Literal["exactly", "about", "over", "under"]
@@ -39,34 +36,32 @@ class Quantity:
         return self.units or ((NUMBER, 1.0),)
 
 
-_SPELLED_UNITS = {
-    "nanosecond": "ns",
-    "microsecond": "µs us microsecond microseconds",
-    "millisecond": "ms msec millis millisecond milliseconds 毫秒",
-    "second": "s sec secs second seconds 秒",
-    "minute": "m min mins minute minutes 分钟",
-    "hour": "h hr hrs hour hours 小时",
-    "day": "d day days 天",
-    "week": "w wk week weeks",
-    "month": "mo month months",
-    "year": "y yr yrs year years",
-    "byte": "b byte bytes",
-    "kilobyte": "k kb kilobyte kilobytes",
-    "megabyte": "M mb megabyte megabytes",
-    "gigabyte": "G gb gigabyte gigabytes gig gigs",
-    "terabyte": "T tb terabyte terabytes",
-    "kibibyte": "K k kb ki kib kilobyte kilobytes",
-    "mebibyte": "M mb mi mib megabyte megabytes",
-    "gibibyte": "G gb gi gib gigabyte gigabytes gig gigs",
-    "tebibyte": "T tb ti tib terabyte terabytes",
-    "gram": "g gram grams",
-    "kilogram": "kg kilogram kilograms",
-    "pound": "lb lbs",
-    "kilometer": "km kilometres kilometers",
-    "centimeter": "cm",
-    "mile": "mile miles",
-}
-_PLAIN_UNITS = {
+_UNITS = {
+    (SECONDS, 1e-9): "ns",
+    (SECONDS, 1e-6): "µs us microsecond microseconds",
+    (SECONDS, 1e-3): "ms msec millis millisecond milliseconds 毫秒",
+    (SECONDS, 1.0): "s sec secs second seconds 秒",
+    (SECONDS, 60.0): "m min mins minute minutes 分钟",
+    (SECONDS, 3600.0): "h hr hrs hour hours 小时",
+    (SECONDS, 86_400.0): "d day days 天",
+    (SECONDS, 604_800.0): "w wk week weeks",
+    (SECONDS, 2_629_800.0): "mo month months",
+    (SECONDS, 31_557_600.0): "y yr yrs year years",
+    (BYTES, 1.0): "b byte bytes",
+    (BYTES, 1e3): "k kb kilobyte kilobytes",
+    (BYTES, 1e6): "M mb megabyte megabytes",
+    (BYTES, 1e9): "G gb gigabyte gigabytes gig gigs",
+    (BYTES, 1e12): "T tb terabyte terabytes",
+    (BYTES, 2.0**10): "K k kb ki kib kilobyte kilobytes",
+    (BYTES, 2.0**20): "M mb mi mib megabyte megabytes",
+    (BYTES, 2.0**30): "G gb gi gib gigabyte gigabytes gig gigs",
+    (BYTES, 2.0**40): "T tb ti tib terabyte terabytes",
+    ("kilogram", 1e-3): "g gram grams",
+    ("kilogram", 1.0): "kg kilogram kilograms",
+    ("kilogram", 0.45359237): "lb lbs",
+    ("meter", 1e3): "km kilometres kilometers",
+    ("meter", 0.01): "cm",
+    ("meter", 1609.344): "mile miles",
     (RATIO, 0.01): "% percent pct",
     (NUMBER, 1e-3): "m millicores",
     (NUMBER, 1.0): "x ×",
@@ -84,7 +79,7 @@ _PLAIN_UNITS = {
     ("EUR", 0.01): "cents",
     ("GBP", 0.01): "cents pence",
 }
-_SPELLINGS = " ".join([*_SPELLED_UNITS.values(), *_PLAIN_UNITS.values()]).split()
+_SPELLINGS = " ".join(_UNITS.values()).split()
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
 _TENS = dict(zip("twenty thirty forty fifty sixty seventy eighty ninety".split(), range(20, 100, 10), strict=True))  # noqa: SIM905
 _NUMERALS: dict[str, float] = {
@@ -148,23 +143,11 @@ _ASSUMED = {
 
 
 @cache
-def _registry() -> "pint.UnitRegistry[float]":
-    import pint
-
-    return pint.UnitRegistry()
-
-
-@cache
 def units_of(spelling: str) -> tuple[tuple[str, float], ...]:
     def spelled(spellings: str) -> bool:
         return spelling in spellings.split() or (spelling not in "MGT" and spelling.lower() in spellings.split())
 
-    units = []
-    for name in (name for name, spellings in _SPELLED_UNITS.items() if spelled(spellings)):
-        unit = _registry().Quantity(1.0, name)
-        base = unit.to(BYTES) if name.endswith(BYTES) else unit.to_base_units()
-        units.append((str(base.units), float(base.magnitude)))
-    return (*units, *(unit for unit, spellings in _PLAIN_UNITS.items() if spelled(spellings)))
+    return tuple(unit for unit, spellings in _UNITS.items() if spelled(spellings))
 
 
 def units_in_name(name: str) -> tuple[tuple[str, float], ...]:

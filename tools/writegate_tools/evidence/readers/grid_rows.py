@@ -37,6 +37,8 @@ def read_rows(
             break
         row = Row(cells, line.span[0], lines[last].span[1])
         if len(cells) == len(names):
+            if model is None and not _start_alike(rows, row):
+                return [], [], after
             if cells != names:
                 rows.append(model := row)
                 even += 1
@@ -55,12 +57,14 @@ def read_rows(
             else:
                 break
         after = last + 1
-    # Above the first whole row, or where there is only one, the others must start like it. Code does not.
-    first = next((at for at, row in enumerate(rows) if len(row.cells) == len(names)), 0)
-    doubtful = rows[:first] if even > 1 else rows
-    if not even or any(shape(row.cells[0]) != shape(rows[first].cells[0]) for row in doubtful):
+    if model is None or (even == 1 and not _start_alike(rows, model)):
         return [], [], after
     return rows, remarks, after
+
+
+def _start_alike(rows: list[Row], model: Row) -> bool:
+    """With few whole rows to go by, this tells a table from lines of code that have commas."""
+    return all(shape(row.cells[0]) == shape(model.cells[0]) for row in rows)
 
 
 def _without_empty_end(cells: list[str], names: list[str]) -> list[str]:
