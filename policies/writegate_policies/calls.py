@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from fnmatch import fnmatchcase
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, StrictBool, model_validator
+from pydantic import Field, StrictBool, StrictInt, model_validator
 
 from writegate_policies.table import SourceClass, Table
 from writegate_policies.vocabulary import Provenance
@@ -67,6 +67,7 @@ class Files(Table):
     settings: tuple[str, ...] = ()
     docs: tuple[str, ...] = ()
     unchecked: tuple[str, ...] = ()
+    never_captured: tuple[str, ...] = ()
     memory: tuple[str, ...] = ()
     """Where hosts keep a model's words: its notes, its plans, a sub-agent's report."""
     on_edit: dict[str, str] = Field(default_factory=dict)
@@ -78,6 +79,9 @@ class Files(Table):
 
     def is_memory(self, path: str) -> bool:
         return _ends_like(path, self.memory)
+
+    def is_never_captured(self, path: str) -> bool:
+        return _ends_like(path, self.never_captured)
 
     def surface(self, path: str, committed: bool) -> str | None:
         """Where a change to this file counts as going, if it is checked at this moment."""
@@ -98,3 +102,5 @@ class Guarding(Table):
     on_unverified: Response = "refuse"
     on_block: Response = "refuse"
     test_commands: tuple[str, ...] = Field(default=(), exclude=True)
+    keep_days: StrictInt = Field(default=30, ge=0, le=36_500, exclude=True)
+    """For how long captured text is kept if no decision rests on it. With 0, until it is pruned."""

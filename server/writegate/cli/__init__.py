@@ -35,6 +35,7 @@ _COMMANDS = {
     "token": ("token", "Issue, list and revoke the tokens of callers over HTTP."),
     "audit": ("audit", "Check that no decision or override was edited, removed or reordered."),
     "prune": ("upkeep", "Drop the text of old sources, and keep the audit trail."),
+    "erase": ("upkeep", "Erase a source's text and origin for good, and keep the audit trail."),
     "copy": ("upkeep", "Copy a ledger between SQLite and PostgreSQL."),
     "doctor": ("doctor", "Test your set-up on known true and false drafts."),
     "demo": ("demo", "Play one short incident through the real server."),

@@ -1,4 +1,4 @@
-"""`writegate prune` and `writegate copy`."""
+"""`writegate prune`, `writegate erase` and `writegate copy`."""
 
 from __future__ import annotations
 
@@ -41,7 +41,32 @@ def prune(settings: Settings, older_than: timedelta, dry_run: bool) -> None:
     say(
         text(f"{'Would drop' if dry_run else 'Dropped'} the text of {sources}."),
         text("Origins, pinned references, drafts, and the words that decisions and proofs quote are kept."),
+        text("To remove all that is kept of one source, use `writegate erase`."),
     )
+
+
+@click.command()
+@click.argument("key")
+@option("--dry-run", is_flag=True, help="List what would change, and change nothing.")
+@with_only("db")
+def erase(settings: Settings, key: str, dry_run: bool) -> None:
+    """Erase a source's text and origin for good, and keep the audit trail. This cannot be undone.
+
+    KEY is that of a source or a report, such as d_12 or a_3. Other sources with the same text lose it too. What drafts,
+    quotes, proofs and steps repeat of it is blanked out, kept reviews are deleted, and the files are written anew.
+    """
+    from writegate_tools.ledger import Ledger, erasure
+
+    with closing(Ledger(settings.db, create=False)) as ledger:
+        erased = erasure.erase(ledger, key, datetime.now(UTC), dry_run)
+    lines = [f"{'Would erase' if dry_run else 'Erased'} the text and origin of {key}."]
+    if copies := [other for other in erased.sources if other != key]:
+        lines.append(f"The same text {'would go' if dry_run else 'is gone'} from {', '.join(copies)}.")
+    if erased.decisions:
+        lines.append(f"{'Would blank' if dry_run else 'Blanked'} it out in {', '.join(erased.decisions)}.")
+    if erased.also_in:
+        lines.append(f"Some of its lines are also in {', '.join(erased.also_in)}; erase those too if they must go.")
+    say(*map(text, lines), text("Backups and copies of the ledger are not changed."))
 
 
 @click.command()

@@ -1,8 +1,13 @@
 """Keeping what Writegate saw itself. Nobody can send it again, so past a limit as much is kept as fits."""
 
+from datetime import timedelta
+
 from writegate_policies import Provenance, class_at, fresh_until
 from writegate_tools import limits
+from writegate_tools.guard.never_captured import LEFT_OUT, private_paths, without_private_parts
 from writegate_tools.ledger import Ledger
+from writegate_tools.ledger.expiry import expire
+from writegate_tools.ledger.traces import keep_traces
 from writegate_tools.results import Registration
 from writegate_tools.runtime import Runtime
 
@@ -34,7 +39,12 @@ def fitted(text: str) -> str:
 
 def store(runtime: Runtime, task: int, label: str, content: str, provenance: Provenance, origin: str) -> Capture:
     content, origin, notices = fitted(content), storable(origin), []
+    content, origin = _without_private_files(runtime, task, content, origin)
+    if LEFT_OUT in content:
+        notices.append("What came from a path in the policy's `files.never_captured` was not kept.")
     if len(origin) > ORIGIN_CHARACTERS:
+        # Half a secret would not be recognised.
+        origin = runtime.ledger.masked(origin, task)
         origin = f"{origin[: ORIGIN_CHARACTERS // 2]} … {origin[-ORIGIN_CHARACTERS // 2 :]}"
     if _CUT in content:
         notices.append(f"It is over the limit of {limits.described(limits.SOURCE_BYTES)}, so its middle was not kept.")
@@ -43,8 +53,10 @@ def store(runtime: Runtime, task: int, label: str, content: str, provenance: Pro
             f"The task reached {limits.SOURCES_IN_TASK:,} sources, so its {SET_ASIDE} oldest readings were set aside; "
             "read again whatever you still need from them."
         )
-    now = runtime.clock()
-    source = runtime.ledger.add_source(task, content, provenance, origin, now, declared=False)
+    now, days = runtime.clock(), runtime.policy.guard.keep_days
+    expire(runtime.ledger, now)
+    expires_at = now + timedelta(days=days) if days else None
+    source = runtime.ledger.add_source(task, content, provenance, origin, now, declared=False, expires_at=expires_at)
     observation = source.observation(task)
     return Capture(
         key=source.key,
@@ -56,6 +68,19 @@ def store(runtime: Runtime, task: int, label: str, content: str, provenance: Pro
         tables=[],
         notice=" ".join(notices),
     )
+
+
+def _without_private_files(runtime: Runtime, task: int, content: str, origin: str) -> tuple[str, str]:
+    files = runtime.policy.files
+    paths = private_paths(origin, files)
+    kept = LEFT_OUT if paths else without_private_parts(content, files)
+    if kept != content:
+        # Its secrets must still be known if the agent repeats them.
+        masks = runtime.ledger.masks(content, origin, task=task, origin=origin)
+        with runtime.ledger.writing() as db:
+            keep_traces(db, task, masks)
+    # A command may itself hold the file's text.
+    return kept, paths[0] if paths else origin
 
 
 def _make_room(ledger: Ledger, task: int, label: str) -> bool:

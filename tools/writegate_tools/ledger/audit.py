@@ -14,6 +14,7 @@ from writegate_tools.ledger.tables import pages
 
 _ENTRIES_AT_ONCE = 500
 _SOURCES_AT_ONCE = 50
+_SHARED = "SELECT 1 FROM sources WHERE digest = ? AND content IS NOT NULL LIMIT 1"
 
 
 @dataclass(frozen=True)
@@ -70,9 +71,17 @@ def _changed_records(db: Session, entries: Sequence[tuple[Any, ...]]) -> Iterato
         ranges = [(min(numbers), max(numbers))] if together else [(number, number) for number in numbers]
         now = {number: digest for span in ranges for number, digest in digests(db, kind, *span).items()}
         for number, digest in chained:
-            if now.get(number) != digest:
+            if now.get(number) != (_after_erasures(db, number, digest) if kind == "decision" else digest):
                 there = db.rows(f"SELECT id FROM ({subject.numbers}) records WHERE id = ?", number)
                 yield f"{subject.name.format(number)} was {'edited' if there else 'removed'}"
+
+
+def _after_erasures(db: Session, decision: int, digest: str) -> str:
+    """Each erasure starts from the digest before it, so it cannot cover for an edit by hand."""
+    select = "SELECT old_digest, new_digest FROM redactions JOIN erasures ON erasures.id = erasure WHERE decision = ?"
+    for old, new in db.rows(f"{select} ORDER BY redactions.id", decision):
+        digest = new if old == digest else "edited"
+    return digest
 
 
 def _unchained_records(db: Session) -> Iterator[str]:
@@ -87,6 +96,8 @@ def _changed_sources(db: Session) -> Iterator[str]:
     columns = ("id", "is_report", "observed_at", "pruning", "digest", "content")
     for page in pages(db, "sources", columns, _SOURCES_AT_ONCE):
         for number, is_report, observed_at, pruning, digest, content in page:
+            if content is None and pruning is None and db.rows(_SHARED, digest):
+                continue
             if content is None and not str(observed_at) < prunings.get(pruning, ""):
                 yield f"the text of {source_key(number, is_report)} was removed, and not by `writegate prune`"
             elif content is not None and (not isinstance(content, str) or digest_of_text(content) != digest):

@@ -51,6 +51,15 @@ SUBJECTS = {
         "SELECT id FROM prunings",
         ("SELECT id, made_at, older_than, sources FROM prunings WHERE id BETWEEN ? AND ?",),
     ),
+    "erasure": Subject(
+        "erasure {}",
+        "SELECT id FROM erasures",
+        (
+            "SELECT id, source, made_at FROM erasures WHERE id BETWEEN ? AND ?",
+            "SELECT erasure, decision, old_digest, new_digest FROM redactions"
+            " WHERE erasure BETWEEN ? AND ? ORDER BY id",
+        ),
+    ),
 }
 
 

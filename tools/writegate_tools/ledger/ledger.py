@@ -13,11 +13,13 @@ from writegate_tools import limits
 from writegate_tools.errors import InvalidInput, LedgerError
 from writegate_tools.ledger import chain
 from writegate_tools.ledger.decisions import SELECT_LOGGED, LoggedDecision, logged_from, row_of
+from writegate_tools.ledger.gaps import Gaps
 from writegate_tools.ledger.keys import number_in, source_key
 from writegate_tools.ledger.location import Location, PostgresUrl, locate
 from writegate_tools.ledger.session import Session, Store
 from writegate_tools.ledger.source_cache import SourceCache
 from writegate_tools.ledger.sqlite import SqliteStore
+from writegate_tools.ledger.texts import add_source_row
 from writegate_tools.ledger.traces import keep_traces, masks_for
 from writegate_tools.secrets import Masks
 
@@ -47,6 +49,7 @@ class Ledger:
         self.owner: str | None = None
         """Whose tasks this view has. None is the operator, who sees everyone's."""
         self._store = _open(self.location, create)
+        self.gaps = Gaps(self.location)
         self._sources = SourceCache(self._store)
 
     def owned_by(self, owner: str) -> Self:
@@ -74,9 +77,12 @@ class Ledger:
     def erase_deleted(self) -> None:
         self._store.erase_deleted()
 
-    def masks(self, *texts: str, task: int | None = None) -> Masks:
+    def rewrite(self) -> None:
+        self._store.rewrite()
+
+    def masks(self, *texts: str, task: int | None = None, origin: str = "") -> Masks:
         """Masks the secrets in these texts, and those that the task's sources had. Not for use inside a transaction."""
-        return masks_for(self._store, texts, task)
+        return masks_for(self._store, texts, task, dict.fromkeys(texts, origin))
 
     def masked(self, text: str, task: int | None = None) -> str:
         return self.masks(text, task=task)(text)
@@ -101,6 +107,12 @@ class Ledger:
         with self.reading() as db:
             return bool(db.rows("SELECT id FROM tasks WHERE id = ? AND guarded = 1", task))
 
+    def latest_gap(self, task: int) -> datetime | None:
+        """When the task last saw a result that is not stored, and that may overrule any reading before it."""
+        with self.reading() as db:
+            [(owner, label)] = db.rows("SELECT owner, label FROM tasks WHERE id = ?", task)
+        return self.gaps.latest(owner, label)
+
     def add_source(
         self,
         task: int,
@@ -111,6 +123,7 @@ class Ledger:
         *,
         declared: bool = True,
         is_report: bool = False,
+        expires_at: datetime | None = None,
     ) -> Source:
         masks = masks_for(self._store, (content, origin), task, {content: origin})
         row = _source_row(content, origin, observed_at, masks) | {
@@ -121,7 +134,9 @@ class Ledger:
             held = db.rows("SELECT count(*) FROM sources WHERE task = ? AND pruning IS NULL", task)[0][0]
             if held >= limits.SOURCES_IN_TASK:
                 raise InvalidInput(f"the task is at the limit of {limits.SOURCES_IN_TASK:,} sources; use a new `task`")
-            number = db.insert("sources", task=task, provenance=provenance.value, **row)
+            number = add_source_row(db, row, task=task, provenance=provenance.value)
+            if expires_at:
+                db.execute("INSERT INTO expiries VALUES (?, ?)", number, expires_at.astimezone(UTC).isoformat())
             keep_traces(db, task, masks)
         return self._sources.just_added(number)
 
@@ -129,10 +144,15 @@ class Ledger:
         """A reference for every task. It keeps its key for as long as its text is the same."""
         masks = masks_for(self._store, (content, origin), None, {content: origin})
         row = _source_row(content, origin, now, masks) | {"declared": 0, "is_report": 0}
-        with self.writing() as db:
-            pinned = "SELECT id FROM sources WHERE task IS NULL AND origin = ? AND digest = ?"
+        pinned = "SELECT id FROM sources WHERE task IS NULL AND origin = ? AND digest = ?"
+        # Read first, so that a process can start while another has the ledger locked.
+        with self.reading() as db:
             same = db.rows(pinned, row["origin"], row["digest"])
-            number = same[0][0] if same else db.insert("sources", provenance="reference", **row)
+        if same and not masks.new_traces:
+            return self._sources.just_added(same[0][0])
+        with self.writing() as db:
+            same = db.rows(pinned, row["origin"], row["digest"])
+            number = same[0][0] if same else add_source_row(db, row, provenance="reference")
             keep_traces(db, None, masks)
         return self._sources.just_added(number)
 

@@ -8,6 +8,7 @@ from writegate_tools.errors import InvalidInput
 from writegate_tools.evidence import Source
 from writegate_tools.ledger import Ledger
 from writegate_tools.ledger.keys import number_in
+from writegate_tools.ledger.texts import TEXT
 
 EXCERPT = 2_000
 
@@ -24,7 +25,7 @@ def outline(ledger: Ledger, key: str) -> Outline | None:
         return None
     with ledger.reading() as db:
         [(task, start, provenance, origin, observed_at, declared)] = db.rows(
-            f"SELECT task, substr(content, 1, {EXCERPT + 1}), provenance, origin, observed_at, declared"
+            f"SELECT task, substr({TEXT}, 1, {EXCERPT + 1}), provenance, origin, observed_at, declared"
             " FROM sources WHERE id = ?",
             number_in(key, "da"),
         )

@@ -106,6 +106,10 @@ class PostgresStore:
         with self.reading() as db:
             db.execute("VACUUM sources")
 
+    def rewrite(self) -> None:
+        with self.reading() as db:
+            db.execute(f"VACUUM (FULL, ANALYZE) {', '.join(db.tables())}")
+
     def close(self) -> None:
         while self._idle:
             self._idle.pop().close()

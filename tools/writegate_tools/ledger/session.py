@@ -44,6 +44,9 @@ class Store(Protocol):
     def erase_deleted(self) -> None:
         """Clear the space that replaced and deleted rows took."""
 
+    def rewrite(self) -> None:
+        """Write the database's files anew, so that no byte of a deleted row is left in them."""
+
     def close(self) -> None: ...
 
 

@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING
 from writegate_tools.errors import InvalidInput
 from writegate_tools.ledger.keys import source_key
 from writegate_tools.ledger.session import Store
+from writegate_tools.ledger.texts import TEXT
 
 if TYPE_CHECKING:
     from writegate_tools.evidence import Source
 
 _CHARACTERS = 20_000_000
-_SELECT = "SELECT task, content, provenance, origin, observed_at, declared, is_report FROM sources"
+_SELECT = f"SELECT task, {TEXT}, provenance, origin, observed_at, declared, is_report FROM sources"
 
 
 class SourceCache:
@@ -46,8 +47,10 @@ class SourceCache:
         from writegate_tools.evidence import Source
 
         with self._store.reading() as db:
-            rows = db.rows(f"{_SELECT} WHERE id = ? AND content IS NOT NULL", number)
+            rows = db.rows(f"{_SELECT} WHERE id = ? AND pruning IS NULL", number)
         for task, content, provenance, origin, observed_at, declared, is_report in rows:
+            if content is None:
+                break
             key, observed = source_key(number, is_report), datetime.fromisoformat(observed_at)
             source = Source(key, task, content, Provenance(provenance), origin, observed, bool(declared))
             # Sources are compared by identity, so two threads must end up with the same one.

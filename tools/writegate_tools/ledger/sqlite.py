@@ -85,6 +85,15 @@ class SqliteStore:
         with self.reading() as session:
             session.rows("PRAGMA wal_checkpoint(TRUNCATE)")
 
+    def rewrite(self) -> None:
+        with self.reading() as session:
+            session.execute("VACUUM")
+            [(is_busy, _, _)] = session.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+        if is_busy:
+            raise LedgerError(
+                f"another program is reading `{self._path}`, so old bytes are still in its files; run this again"
+            )
+
     def close(self) -> None:
         with self._lock:
             self._connection.close()

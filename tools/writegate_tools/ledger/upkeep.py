@@ -3,10 +3,10 @@
 from datetime import UTC, datetime
 
 from writegate_tools.errors import InvalidInput, LedgerError
-from writegate_tools.ledger import chain
 from writegate_tools.ledger.ledger import Ledger
 from writegate_tools.ledger.session import insertion
 from writegate_tools.ledger.tables import pages, tables
+from writegate_tools.ledger.texts import drop_texts
 
 # Few enough that the largest sources fit in memory, and that other writers get their turn during a pruning.
 _ROWS_AT_ONCE = 100
@@ -35,9 +35,7 @@ def prune(ledger: Ledger, older_than: datetime, now: datetime) -> int:
                 for statement in _COPIES_OF_OLD_TEXT:
                     db.execute(statement, limit)
                 break
-            pruning = db.insert("prunings", made_at=now.isoformat(), older_than=limit, sources=len(old))
-            db.execute_many("UPDATE sources SET content = NULL, pruning = ? WHERE id = ?", [(pruning, *n) for n in old])
-            chain.append(db, "pruning", pruning)
+            drop_texts(db, [number for (number,) in old], limit, now)
         pruned += len(old)
     ledger.erase_deleted()
     return pruned

@@ -14,5 +14,6 @@ TABLES = (
         id INTEGER PRIMARY KEY AUTOINCREMENT, erasure INTEGER NOT NULL REFERENCES erasures,
         decision INTEGER NOT NULL REFERENCES decisions, old_digest TEXT NOT NULL, new_digest TEXT NOT NULL)""",
     "CREATE INDEX redactions_by_erasure ON redactions (erasure)",
+    "CREATE INDEX redactions_by_decision ON redactions (decision)",
     "ALTER TABLE traces ADD COLUMN landmark TEXT NOT NULL DEFAULT ''",
 )
