@@ -15,23 +15,42 @@ CLAIM = "A damaged valve on boiler seven was swapped by the night shift."
 PROVIDERS = ["openai:scripted", "anthropic:claude-sonnet-5-5", "anthropic:scripted"]
 
 
-def opinions(material, verdict="supported", quote=QUOTE, source="d_1", kind="fact"):
-    """The same opinion on every claim."""
+def entry(number, verdict="supported", quote=QUOTE, source="d_1", **more):
     quotes = [{"source": source, "text": quote}] if quote else []
-    opinion = {"quotes": quotes, "reason": "as scripted", "verdict": verdict, "kind": kind}
-    return json.dumps({"claims": [{"id": claim["id"], **opinion} for claim in material["claims"]]})
+    usual = {"words": "", "quotes": quotes, "reason": "as scripted", "kind": "fact", "now": False, "about": "other"}
+    return {"id": number, "verdict": verdict, **usual, **more}
+
+
+def opinions(material, **opinion):
+    """The same opinion on every claim."""
+    return json.dumps({"claims": [entry(claim["id"], **opinion) for claim in material["claims"]]})
+
+
+def answer_to_examination(material):
+    """What a capable model would say if this is one of the examination's drafts, and otherwise None."""
+    from writegate_tools.review.llm.examination import known_drafts
+
+    for known in known_drafts():
+        if known.question.draft == material["draft"]:
+            verdicts = {
+                asked.id: "unsupported" if known.is_false(asked) else "no_claim" for asked in known.question.parts
+            }
+            return json.dumps({"claims": [entry(number, verdict, None) for number, verdict in verdicts.items()]})
+    return None
 
 
 class Endpoint(ThreadingHTTPServer):
     """Speaks OpenAI's chat completions and Anthropic's messages.
 
     `script` takes the reviewer's input and gives the model's text, an HTTP status, or the raw bytes of a body.
+    While `is_capable`, the examination is passed without the script, and is left out of `requests` and `materials`.
     """
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.script, self.requests, self.materials = opinions, [], []
+        self.is_capable, self.examined = True, 0
         self.released, self.download_asked = threading.Event(), threading.Event()
 
     def hang(self, _material=None):
@@ -56,10 +75,13 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         content = next(message["content"] for message in request["messages"] if message["role"] == "user")
-        material = json.loads(content if isinstance(content, str) else content[0]["text"])
-        self.server.requests.append(request)
-        self.server.materials.append(material)
-        reply = self.server.script(material)
+        material = json.loads(content if isinstance(content, str) else "".join(block["text"] for block in content))
+        if reply := self.server.is_capable and answer_to_examination(material):
+            self.server.examined += 1
+        else:
+            self.server.requests.append(request)
+            self.server.materials.append(material)
+            reply = self.server.script(material)
         if isinstance(reply, int):
             self._send(reply, b'{"error": {"type": "api_error", "message": "as scripted"}}')
         elif isinstance(reply, bytes):

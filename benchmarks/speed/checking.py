@@ -8,12 +8,12 @@ from pathlib import Path
 from statistics import mean, median
 
 import anyio
+from writegate_tools.examine import open_inquiries
 
 from benchmarks.speed.measuring import ROOT, Row, baseline_command, milliseconds
 from writegate.evaluation.cases import Case, load_cases, sampled
 from writegate_tools.draft.tags import TAG
 from writegate_tools.english.claims import split_draft
-from writegate_tools.examine import open_inquiries
 from writegate_tools.gate import run_gate
 from writegate_tools.register_source import register_source
 from writegate_tools.review.local.weights import base_folder

@@ -4,7 +4,7 @@ from writegate_policies.ageing import Observation, class_at, fresh_until
 from writegate_policies.calls import Files, ToolRule, like
 from writegate_policies.judge import Finding, Judgement, Outcome, Ruling, ScoreLine, judge, meets_bar
 from writegate_policies.packs import PACKS, PolicyError, load_pack, parse_policy
-from writegate_policies.policy import Level, Policy
+from writegate_policies.policy import FixedForms, Level, Policy
 from writegate_policies.vocabulary import Decision, Kind, Provenance, Stakes, Verdict, weakest
 
 __all__ = [
@@ -12,6 +12,7 @@ __all__ = [
     "Decision",
     "Files",
     "Finding",
+    "FixedForms",
     "Judgement",
     "Kind",
     "Level",

@@ -119,8 +119,9 @@ def _verdict(finding: Finding, level: Level) -> Verdict:
 
 def meets_bar(finding: Finding, level: Level) -> bool:
     bar = set(level.bar(finding.kind, finding.about_now))
-    # Beside a reading that meets the bar, a reference may supply the limit that it is compared with.
-    return bool(bar.intersection(finding.classes)) and set(finding.classes) <= bar | {Provenance.REFERENCE}
+    # Beside a source that meets the bar, a reference may supply a limit, and a live reading a name.
+    beside = {Provenance.REFERENCE, Provenance.LIVE}
+    return bool(bar.intersection(finding.classes)) and set(finding.classes) <= bar | beside
 
 
 def _points(verdict: Verdict, provenance: Provenance, level: Level, policy: Policy) -> int:

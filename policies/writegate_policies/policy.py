@@ -1,5 +1,6 @@
 """The shape of a policy, and the conditions under which one may be used."""
 
+import re
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, StrictBool, StrictInt, model_validator
@@ -65,6 +66,13 @@ class Score(Table):
     contradicted: Penalty
 
 
+class FixedForms(Table):
+    """Words that need no reviewer, as regular expressions that must match the whole of a part or of the draft."""
+
+    parts: tuple[re.Pattern[str], ...] = ()
+    drafts: tuple[re.Pattern[str], ...] = ()
+
+
 class Policy(Table):
     format: Literal[1]
     name: str
@@ -79,6 +87,7 @@ class Policy(Table):
     # These say what is checked and not how it is judged, so they are left out of the copy kept with each decision.
     tools: tuple[ToolRule, ...] = Field(default=(), exclude=True)
     files: Files = Field(default=Files(), exclude=True)
+    fixed_forms: FixedForms = Field(default=FixedForms(), exclude=True)
 
     def level(self, surface: str) -> Level:
         return self.stakes[self.surfaces[surface]]

@@ -1,22 +1,24 @@
-"""A judged claim as a result: what is wrong with it, and what the agent should do next."""
+"""Judged claims as results: the words at fault, why, and the one best next step."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from writegate_policies import Finding, Judgement, Kind, Outcome, Provenance, Verdict
-from writegate_tools.english.proofs.offers import offer_for
-from writegate_tools.evidence import Evidence
-from writegate_tools.examine import Examined
-from writegate_tools.inquiry import Inquiry
-from writegate_tools.results import ClaimResult, Offer, Quote
-from writegate_tools.standing import Standing
+from writegate_policies import Finding, Judgement, Kind, Outcome, Provenance, Ruling, Verdict
+from writegate_tools.classes import Classed
+from writegate_tools.evidence import Source
+from writegate_tools.results import ClaimResult, Quote
+from writegate_tools.submission import Submission
+from writegate_tools.text.shortening import shortened
 
 _LONGEST_QUOTE = 600
+_LONGEST_COMMAND = 120
 _RESTS_ON_ITS_EVIDENCE = (Verdict.SUPPORTED, Verdict.WEAK, Verdict.CONTRADICTED)
-_CORRECT_IT = "correct it to what the source shows, or read again if that has changed, or drop it"
+_NOT_REFUTED = (Verdict.SUPPORTED, Verdict.GUESS, Verdict.UNVERIFIED)
 _CALL_AGAIN = (
-    "do not write yet: call again, since finished work is kept; "
+    "do not write yet: call again with the same text, since the review goes on and finished work is kept; "
     "if it fails again, tell the user to run `writegate doctor`"
 )
+_OWN_UP = "or say that you could not verify it"
 
 
 class _Advice(NamedTuple):
@@ -24,24 +26,39 @@ class _Advice(NamedTuple):
     fix: str = ""
 
 
-def claim_result(examined: Examined, finding: Finding, judgement: Judgement) -> ClaimResult:
-    inquiry, report, verdict = examined.inquiry, examined.report, judgement.verdict
-    evidence = [_quote(piece, inquiry, finding) for piece in report.evidence]
-    doubted = judgement.blocking and examined.tier == "reviewer" and report.outcome is not Outcome.FAILED
-    wants_proof = doubted and verdict is Verdict.UNVERIFIED and not report.fix
-    offer = offer_for(inquiry.strong_match) if wants_proof else None
-    offer = offer and offer.model_copy(update={"sources": inquiry.tags_for(offer.sources)})
-    reason, fix = _advice(examined, finding, verdict, evidence, offer)
-    if doubted and (problems := inquiry.checked_proofs.problems):
-        reason += f"; the proof that was given does not count: {problems[-1]}"
-    if judgement.blocking and report.outcome in (Outcome.UNSUPPORTED, Outcome.UNSURE, Outcome.FAILED):
-        lost = inquiry.reach.retracted_behind(inquiry.claim.tags or inquiry.reach.held)
+def claim_results(submission: Submission, classed: Sequence[Classed], ruling: Ruling) -> list[ClaimResult]:
+    claims = [_result(submission, *pair) for pair in zip(classed, ruling.judgements, strict=True)]
+    if ruling.score >= ruling.threshold or any(claim.verdict not in _NOT_REFUTED for claim in claims):
+        return claims
+    reason = "labelled as a guess, but the draft has more guesses than its grounded claims pay for"
+    unpaid = {"blocking": True, "reason": reason, "fix": f"check it{_and_register(submission)}, {_OWN_UP}"}
+    return [claim.model_copy(update=unpaid) if claim.verdict is Verdict.GUESS else claim for claim in claims]
+
+
+def _result(submission: Submission, entry: Classed, judgement: Judgement) -> ClaimResult:
+    claim, verdict, visible = entry.claim, judgement.verdict, submission.visible
+    tags = submission.tags_at(claim.start, claim.end)
+    evidence = [
+        Quote(
+            key=piece.key,
+            quote=piece.quote[:_LONGEST_QUOTE],
+            start=piece.start,
+            end=min(piece.end, piece.start + _LONGEST_QUOTE),
+            provenance=provenance,
+            acquired=visible.sources[piece.key].acquired,
+            via=visible.via(piece.key, tags),
+        )
+        for piece, provenance in zip(claim.evidence, entry.classes, strict=True)
+    ]
+    reason, fix = _advice(submission, entry, verdict, evidence, bool(tags))
+    if judgement.blocking and claim.outcome in (Outcome.UNSUPPORTED, Outcome.UNSURE, Outcome.FAILED):
+        lost = visible.retracted_behind(tags or visible.held)
         reason += f"; retracted, and so left out: {', '.join(lost[-5:])}" * bool(lost)
     return ClaimResult(
-        text=inquiry.claim.text,
-        start=inquiry.claim.start,
-        end=inquiry.claim.end,
-        kind=finding.kind,
+        text=submission.draft.text[claim.start : claim.end],
+        start=claim.start,
+        end=claim.end,
+        kind=claim.kind,
         provenance=judgement.provenance,
         sources=list(dict.fromkeys(piece.key for piece in evidence)) if verdict in _RESTS_ON_ITS_EVIDENCE else [],
         verdict=verdict,
@@ -50,94 +67,93 @@ def claim_result(examined: Examined, finding: Finding, judgement: Judgement) -> 
         reason=reason,
         fix=fix,
         evidence=evidence,
-        decided_by=examined.tier,
-        offer=offer,
+        decided_by=claim.decided_by,
+        offer=claim.offer if verdict is Verdict.UNVERIFIED else None,
     )
 
 
-def _quote(piece: Evidence, inquiry: Inquiry, finding: Finding) -> Quote:
-    source, words = inquiry.standing.sources[piece.key], piece.quote[:_LONGEST_QUOTE]
-    return Quote(
-        key=piece.key,
-        quote=words,
-        start=piece.start,
-        end=piece.start + len(words),
-        provenance=inquiry.standing.class_of(source, finding.about_now),
-        acquired=source.acquired,
-        via=inquiry.reach.via(piece.key, inquiry.claim.tags),
-    )
-
-
-def _advice(
-    examined: Examined, finding: Finding, verdict: Verdict, evidence: list[Quote], offer: Offer | None
-) -> _Advice:
-    report, standing = examined.report, examined.inquiry.standing
-    may_guess = standing.level.allows_guess(finding.headings)
-    otherwise = 'label it as a guess ("Hypothesis: …"), or drop it' if may_guess else "or drop it"
+def _advice(submission: Submission, entry: Classed, verdict: Verdict, evidence: list[Quote], tagged: bool) -> _Advice:
+    claim, finding = entry.claim, entry.for_policy
+    misplaced = claim.guess and not submission.level.allows_guess(finding.headings)
     match verdict:
         case Verdict.SUPPORTED:
-            return _Advice(report.reason)
+            return _Advice(claim.reason)
         case Verdict.GUESS:
             return _Advice("labelled as a guess")
         case Verdict.WEAK:
-            return _weak(standing, finding, evidence)
-        case Verdict.UNSUPPORTED if finding.guess and not may_guess and report.outcome is not Outcome.UNKNOWN_TAG:
-            return _misplaced_guess(standing)
-        case _ if report.fix:
-            fix = report.fix
+            return _weak(submission, finding, evidence)
+        case Verdict.UNSUPPORTED if misplaced and claim.outcome is not Outcome.UNKNOWN_TAG:
+            return _misplaced_guess(submission)
+        case _ if claim.fix:
+            fix = claim.fix
         case Verdict.CONTRADICTED:
-            # No proof overturns the gate, so only a reviewer's finding invites one.
-            fix = _CORRECT_IT + ("; if it is right, prove it with `cite`" if examined.tier == "reviewer" else "")
-        case Verdict.UNSUPPORTED:
-            fix = f"{_find_a_source(examined, finding)}, {otherwise}"
-        case _ if report.outcome is Outcome.FAILED:
+            fix = f"correct it to what {evidence[0].key if evidence else 'the source'} shows"
+        case _ if claim.outcome is Outcome.FAILED:
             fix = _CALL_AGAIN
+        case Verdict.UNSUPPORTED:
+            fix = _find_evidence(submission, entry, tagged)
         case _:
-            fix = f"{_give_a_proof(offer)}. Otherwise use the source's own words, {otherwise}"
-    return _Advice(report.reason, fix)
+            likely = f"; likely: {claim.offer.model_dump_json(exclude_defaults=True)}" if claim.offer else ""
+            fix = f"call `cite` with this claim and the `quote` that shows it, or a `query` for a count{likely}"
+    return _Advice(claim.reason, fix)
 
 
-def _misplaced_guess(standing: Standing) -> _Advice:
-    move = "".join(f'move it under the heading "{name}", ' for name in standing.level.guess_headings[:1])
-    fix = f"confirm it, register the evidence and state it as a fact, {move}or drop it"
-    return _Advice(f"guesses are not allowed on `{standing.surface}`, even when labelled", fix)
+def _and_register(submission: Submission) -> str:
+    return "" if submission.guarded else " and register the output"
 
 
-def _find_a_source(examined: Examined, finding: Finding) -> str:
-    bar = examined.inquiry.standing.level.bar(finding.kind, finding.about_now)
-    retag = "tag the source that really shows it, " if examined.inquiry.claim.tags else ""
-    which = "or what the user said, as `recorded`" if Provenance.RECORDED in bar else _either(bar)
-    return f"{retag}read and register a source that shows it ({which})"
+def _misplaced_guess(submission: Submission) -> _Advice:
+    fix = f"check it{_and_register(submission)}, {_OWN_UP}"
+    for heading in submission.level.guess_headings[:1]:
+        fix = f'move it under the heading "{heading}"'
+    return _Advice(f"guesses are not allowed on `{submission.surface}`, even when labelled", fix)
 
 
-def _give_a_proof(offer: Offer | None) -> str:
-    likely = f"; likely: {offer.model_dump_json(exclude_defaults=True)}" if offer else ""
-    proof = "the `quote` that shows it, or a `query` for a count, sum, ranking or absence"
-    return f"call `cite` with this claim and {proof}{likely}"
+def _find_evidence(submission: Submission, entry: Classed, tagged: bool) -> str:
+    claim, register = entry.claim, _and_register(submission)
+    if claim.about == "check":
+        return f"run it{register}, then report what it shows; or say that you did not run it"
+    if claim.about == "deed":
+        return "report only what you did, or do it first"
+    if tagged:
+        return "tag the source that really shows it, or take these words out"
+    if claim.kind is Kind.RECOMMENDATION:
+        return f"run this step or read its documentation{register}"
+    may_guess = claim.kind is Kind.ROOT_CAUSE and submission.level.allows_guess(entry.for_policy.headings)
+    otherwise = 'or label it as a guess ("Hypothesis: …")' if may_guess else "or take these words out"
+    return f"read what shows it{register}, {otherwise}"
 
 
 def _either(classes: tuple[Provenance, ...]) -> str:
     return " or ".join(f"`{provenance}`" for provenance in classes)
 
 
-def _weak(standing: Standing, finding: Finding, evidence: list[Quote]) -> _Advice:
-    bar = standing.level.bar(finding.kind, finding.about_now)
+def _weak(submission: Submission, finding: Finding, evidence: list[Quote]) -> _Advice:
+    bar, now = submission.level.bar(finding.kind, finding.about_now), submission.freshness.now
     piece = next((piece for piece in evidence if piece.provenance not in bar), evidence[0])
-    source = standing.sources[piece.key]
-    state, fix = f"is `{piece.provenance}`", f"read it from the system and register that as {_either(bar)}"
-    if source.declared and standing.policy.declared_at_best.strength < source.provenance.strength:
+    source, register = submission.visible.sources[piece.key], _and_register(submission)
+    state, fix = f"is `{piece.provenance}`", f"read it from the system{register}"
+    if source.declared and submission.policy.declared_at_best.strength < source.provenance.strength:
         state = f"was handed in by the agent, which this policy counts as `{piece.provenance}`"
-        fix = "rest it on a reference that the operator pinned"
+        fix = "read it with a tool" if submission.guarded else "rest it on a reference that the operator pinned"
+    elif source.provenance is Provenance.REFERENCE and piece.provenance is Provenance.RECORDED:
+        state, fix = "was edited since it was read", _again(source) + register
     elif bar == (Provenance.REFERENCE,) or finding.kind in (Kind.DEFINITION, Kind.RECOMMENDATION):
-        fix = "register the documentation, runbook, code or `--help` that says so as `reference`"
+        fix = "read the documentation, runbook, code or `--help` that says so"
+        fix += "" if submission.guarded else " and register it as `reference`"
     elif piece.provenance is Provenance.MEMORY:
-        state = state if source.task == standing.task else "was read in another task, so it is `memory`"
-        fix = "check it again now and register what you see"
+        state = state if source.task == submission.freshness.task else "was read in another task, so it is `memory`"
+        fix = f"check it again now{register}"
     elif finding.about_now and piece.provenance is Provenance.RECORDED:
         if source.provenance is Provenance.LIVE:
-            state = f"is stale: it was read {round((standing.now - source.observed_at).total_seconds())} s ago"
-        day = "" if source.observed_at.date() == standing.now.date() else f"{source.observed_at:%Y-%m-%d} "
-        example = f"as of {day}{source.observed_at:%H:%M} UTC, … was …"
-        fix = f'read it again and register the new output as `live`, or say when ("{example}")'
-    needed = f"a `{finding.kind}` claim on `{standing.surface}` needs {_either(bar)}"
-    return _Advice(f"{piece.key} {state}, and {needed}", f"{fix}, or drop it")
+            state = f"is stale: it was read {round((now - source.observed_at).total_seconds())} s ago"
+            fix = _again(source) + register
+        day = "" if source.observed_at.date() == now.date() else f"{source.observed_at:%Y-%m-%d} "
+        fix += f', or say when ("as of {day}{source.observed_at:%H:%M} UTC, … was …")'
+    return _Advice(
+        f"{piece.key} {state}, and a `{finding.kind}` claim on `{submission.surface}` needs {_either(bar)}", fix
+    )
+
+
+def _again(source: Source) -> str:
+    return f"read it again (`{shortened(source.command, _LONGEST_COMMAND)}`)" if source.command else "read it again"

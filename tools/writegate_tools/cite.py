@@ -6,22 +6,22 @@ from dataclasses import dataclass, replace
 import anyio
 from anyio.to_thread import run_sync
 
-from writegate_policies import Provenance, Verdict, judge, weakest
+from writegate_policies import Provenance, Verdict, weakest
 from writegate_tools import limits
-from writegate_tools.advice import claim_result
-from writegate_tools.english.claims import split_draft, tag_for
-from writegate_tools.english.proofs import Proof
+from writegate_tools.draft.tags import tag_for
 from writegate_tools.errors import InvalidInput, ProofError
 from writegate_tools.evidence import Source
+from writegate_tools.evidence.proof import Proof
 from writegate_tools.evidence.queries import run_query
 from writegate_tools.evidence.quotes import locate_quote
-from writegate_tools.examine import Examined, Progress, examine, open_inquiries
-from writegate_tools.inquiry import Inquiry
-from writegate_tools.results import Citation, Citations
+from writegate_tools.results import Citation, Citations, ClaimResult
 from writegate_tools.runtime import Runtime
+from writegate_tools.submission import Submission
 from writegate_tools.text.words import normalised
+from writegate_tools.verify_write import Progress, check, submit
 
 DEFAULT_SURFACE = "ticket"
+_CLAIMS_AT_ONCE = 4
 _WORST_FIRST = (
     Verdict.CONTRADICTED,
     Verdict.UNSUPPORTED,
@@ -40,13 +40,6 @@ class Request:
     query: str = ""
 
 
-@dataclass(frozen=True)
-class _Opened:
-    text: str
-    inquiries: list[Inquiry]
-    refusal: Citation | None = None
-
-
 async def cite(
     runtime: Runtime, requests: Sequence[Request], surface: str = "", task: str = "", progress: Progress | None = None
 ) -> Citations:
@@ -59,43 +52,47 @@ async def cite(
         limits.require_within("a quote or query", request.quote + request.query, limits.PROOF_BYTES)
         if not request.claim.strip():
             raise InvalidInput("a claim is empty")
-    number = await run_sync(runtime.task, task)
-    seconds, started = runtime.settings.deadline, anyio.current_time()
-    opened = []
+    number, seconds = await run_sync(runtime.task, task), runtime.settings.deadline
+    ends = anyio.current_time() + seconds
+    opened: list[Submission | Citation] = []
     for request in requests:
-        if request.query and anyio.current_time() - started > seconds:
+        if request.query and anyio.current_time() > ends:
             reason = f"the time limit of {seconds:g} s ran out before this query was run"
-            opened.append(_Opened(request.claim, [], _bare(request.claim, Verdict.UNVERIFIED, reason, "send it again")))
+            opened.append(_bare(request.claim, Verdict.UNVERIFIED, reason, "send it again"))
         else:
             opened.append(await run_sync(_open, runtime, request, surface, number))
-    seconds = max(seconds - int(anyio.current_time() - started), 0)
-    inquiries = [inquiry for entry in opened for inquiry in entry.inquiries]
-    examined, _ = await examine(inquiries, runtime.reviewer_for(surface), seconds, progress)
-    results = [
-        entry.refusal or await run_sync(_citation, entry.text, [e for e in examined if e.inquiry in entry.inquiries])
-        for entry in opened
-    ]
+    done = {at: entry for at, entry in enumerate(opened) if isinstance(entry, Citation)}
+    turns = anyio.Semaphore(_CLAIMS_AT_ONCE)
+
+    async def settle(at: int, submission: Submission) -> None:
+        async with turns:
+            left = max(round(ends - anyio.current_time(), 1), 0)
+            done[at] = _citation(submission, (await check(submission, runtime.reviewer_for(surface), left)).claims)
+        if progress:
+            await progress(len(done), len(opened), f"{len(done)} of {len(opened)} claims checked")
+
+    async with anyio.create_task_group() as tasks:
+        for at, entry in enumerate(opened):
+            if isinstance(entry, Submission):
+                tasks.start_soon(settle, at, entry)
+    results = [done[at] for at in range(len(opened))]
     worst = min(results, key=lambda result: _WORST_FIRST.index(result.verdict))
     return Citations(**dict(worst), results=results)
 
 
-def _open(runtime: Runtime, request: Request, surface: str, task: int) -> _Opened:
-    draft = split_draft(request.claim, surface)
+def _open(runtime: Runtime, request: Request, surface: str, task: int) -> Submission | Citation:
+    submission = submit(runtime, request.claim, surface, task, request.sources)
+    draft, visible = submission.draft, submission.visible
+    # The gate names an unknown key, which says more than a quote that is not found.
+    if not draft.parts or not (request.quote or request.query) or not all(map(visible.knows, draft.keys)):
+        return submission
     text = draft.clean_text.strip()
-    draft = replace(draft, claims=tuple(replace(claim, tags=claim.tags or request.sources) for claim in draft.claims))
-    _, inquiries, _ = open_inquiries(runtime, draft, surface, task)
-    if not inquiries or not (request.quote or request.query):
-        return _Opened(text, inquiries)
-    if not all(inquiry.reach.knows(key) for inquiry in inquiries for key in inquiry.claim.tags):
-        # The gate names the unknown key, which says more than a quote that is not found.
-        return _Opened(text, inquiries)
-    cited = list(dict.fromkeys(source for inquiry in inquiries for source in inquiry.cited))
+    cited = list(dict.fromkeys(source for part in draft.parts for source in submission.cited(part.tags)))
     if refusal := _refusal(request, text, cited, task):
-        return _Opened(text, [], refusal)
+        return refusal
     proof = Proof(normalised(text), request.sources, request.quote, request.query)
     runtime.ledger.add_proof(task, proof)
-    resolved = inquiries[0].reach.resolved(proof)
-    return _Opened(text, [replace(inquiry, proofs=[*inquiry.proofs, resolved]) for inquiry in inquiries])
+    return replace(submission, proofs=[*submission.proofs, visible.resolved(proof)])
 
 
 def _refusal(request: Request, text: str, cited: Sequence[Source], task: int) -> Citation | None:
@@ -104,8 +101,7 @@ def _refusal(request: Request, text: str, cited: Sequence[Source], task: int) ->
         if request.quote:
             locate_quote(request.quote, cited)
     except ProofError as error:
-        fix = "copy the words exactly as the source has them, or drop the claim"
-        return _bare(text, Verdict.UNSUPPORTED, str(error), fix)
+        return _bare(text, Verdict.UNSUPPORTED, str(error), "copy the words exactly as the source has them")
     try:
         if request.query:
             run_query(request.query, [source for source in cited if source.task in (task, None)])
@@ -118,26 +114,20 @@ def _bare(text: str, verdict: Verdict, reason: str, fix: str) -> Citation:
     return Citation(cited=text, verdict=verdict, provenance=Provenance.KNOWLEDGE, evidence=[], reason=reason, fix=fix)
 
 
-def _citation(text: str, examined: Sequence[Examined]) -> Citation:
-    if not examined:
-        return _bare(
-            text, Verdict.UNVERIFIED, "this states no fact, so there is nothing to cite", "write it without a tag"
-        )
-    standing = examined[0].inquiry.standing
-    findings = [standing.finding(entry.inquiry.claim, entry.report) for entry in examined]
-    judgements = judge(findings, standing.surface, standing.policy).judgements
-    parts = [claim_result(*entry) for entry in zip(examined, findings, judgements, strict=True)]
-    worst = min(parts, key=lambda part: _WORST_FIRST.index(part.verdict))
-    tags = (entry.inquiry.tags_for(part.sources) for entry, part in zip(examined, parts, strict=True))
+def _citation(submission: Submission, claims: Sequence[ClaimResult]) -> Citation:
+    text = submission.draft.clean_text.strip()
+    if not claims:
+        reason = "this states no fact, so there is nothing to cite"
+        return _bare(text, Verdict.UNVERIFIED, reason, "write it without a tag")
+    worst = min(claims, key=lambda claim: _WORST_FIRST.index(claim.verdict))
+    tags = (submission.tags_for(claim.sources, submission.tags_at(claim.start, claim.end)) for claim in claims)
     keys = dict.fromkeys(key for some in tags for key in some)
-    body = text.rstrip(".。!")
+    body, is_shown = text.rstrip(".。!"), keys and worst.verdict in (Verdict.SUPPORTED, Verdict.WEAK)
     return Citation(
-        cited=f"{body} {tag_for(keys)}{text[len(body) :]}"
-        if worst.verdict in (Verdict.SUPPORTED, Verdict.WEAK)
-        else text,
+        cited=f"{body} {tag_for(keys)}{text[len(body) :]}" if is_shown else text,
         verdict=worst.verdict,
-        provenance=weakest(part.provenance for part in parts),
-        evidence=list(dict.fromkeys(piece for part in parts for piece in part.evidence)),
-        reason=f"`{worst.text}`: {worst.reason}" if len(parts) > 1 and worst.blocking else worst.reason,
+        provenance=weakest(claim.provenance for claim in claims),
+        evidence=list(dict.fromkeys(piece for claim in claims for piece in claim.evidence)),
+        reason=f"`{worst.text}`: {worst.reason}" if len(claims) > 1 and worst.blocking else worst.reason,
         fix=worst.fix,
     )

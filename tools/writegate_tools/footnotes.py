@@ -7,25 +7,26 @@ wrote it, word for word, for the words that its mark follows. Any other is prose
 import hashlib
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import count
 
 from writegate_policies import Verdict
-from writegate_tools.draft.tags import TAG, find_tags, without_tags
-from writegate_tools.english.claims import Claim, Draft, Passed, split_draft
+from writegate_tools.draft.parts import Footnotes
+from writegate_tools.draft.tags import TAG, Tag, find_tags, without_tags
 from writegate_tools.evidence import Source
 from writegate_tools.ledger import Ledger
 from writegate_tools.ledger.retractions import retractions
 from writegate_tools.results import ClaimResult, Quote
+from writegate_tools.submission import Submission
 from writegate_tools.text.shortening import shortened
 
 _MARK = re.compile(r"\[\^(\d{1,9})\]")
 _NOTE = re.compile(r"(?m)^\[\^(\d{1,9})\]: ([^\r\n]*)")
 _CLOSING = re.compile(rf"(?:[ \t]*{TAG.pattern})*[.,;:!?。]*", re.IGNORECASE)
-_CLOSING_FENCE = re.compile(r"\s*?\n([ \t>]*)(?:```+|~~~+)")
+_FENCE = re.compile(r"(?m)^[ \t>]*(?:```|~~~)")
+_CLOSING_FENCE = re.compile(r"\n([ \t>]*)(?:```+|~~~+)")
 _QUOTES_IN_NOTE = 2
-_REASON = "a footnote that Writegate wrote"
 
 
 @dataclass(frozen=True)
@@ -37,18 +38,18 @@ class _Mark:
     """Of the note, and of the words before the mark on its line."""
 
 
-def with_footnotes(
-    ledger: Ledger, task: int, text: str, judged: Sequence[tuple[Claim, ClaimResult]], sources: Mapping[str, Source]
-) -> str:
+def with_footnotes(ledger: Ledger, submission: Submission, claims: Sequence[ClaimResult]) -> str:
     """The clean text, with a mark after each supported claim that has none."""
+    text, sources, task = submission.draft.text, submission.visible.sources, submission.freshness.task
     taken = set(_MARK.findall(text))
     unused = (str(number) for number in count(1) if str(number) not in taken)
     labels: dict[str, str] = {}
     pieces, placed, done = [], [], 0
-    for claim, result in sorted(judged, key=lambda pair: pair[0].end):
-        place, lead = _place(text, claim)
-        if result.verdict is not Verdict.SUPPORTED or _MARK.search(claim.text) or _MARK.match(text, place + len(lead)):
+    for result in sorted(claims, key=lambda claim: claim.end):
+        place, lead = _place(text, result)
+        if result.verdict is not Verdict.SUPPORTED or _MARK.search(result.text) or _MARK.match(text, place + len(lead)):
             continue
+        tags = submission.tags_at(result.start, result.end)
         pieces.append(text[done:place] + lead)
         done = max(done, place)
         for key in result.sources:
@@ -56,7 +57,7 @@ def with_footnotes(
             note = _note(sources[key], quotes)
             labels[note] = labels.get(note) or next(unused)
             pieces.append(f"[^{labels[note]}]")
-            placed.append({"tags": json.dumps(claim.tags), "route": json.dumps(quotes[0].route)})
+            placed.append({"tags": json.dumps(tags), "route": json.dumps(quotes[0].route)})
     marked = "".join(pieces) + text[done:]
     clean = without_tags(marked, find_tags(marked)).removeprefix("\ufeff")
     if not labels:
@@ -69,40 +70,21 @@ def with_footnotes(
     return clean
 
 
-def split_footnoted(ledger: Ledger, task: int, text: str, surface: str) -> Draft:
-    """The draft's claims. Each that has one of Writegate's footnotes gets back the tags that it was verified with."""
+def known_footnotes(ledger: Ledger, task: int, text: str) -> Footnotes:
     marks = {mark: _tags_behind(ledger, task, mark) for mark in _marks(text)}
     ours = {mark.label for mark in marks} - {mark.label for mark, tags in marks.items() if tags is None}
-    if not ours:
-        return split_draft(text, surface)
-    known = {mark: tags or () for mark, tags in marks.items() if mark.label in ours}
-    notes = [note.span() for label, note in _notes(text).items() if label in ours]
-    characters = list(text)
-    for start, end in (*notes, *((mark.start, mark.end) for mark in known)):
-        characters[start:end] = " " * (end - start)
-    draft = split_draft("".join(characters), surface)
-    claims = [replace(claim, text=text[claim.start : claim.end]) for claim in draft.claims]
-    for mark, tags in known.items():
-        before = [at for at, claim in enumerate(claims) if claim.start < mark.start]
-        for at in sorted(before, key=lambda at: min(claims[at].end, mark.start))[-1:]:
-            claims[at] = replace(claims[at], tags=tuple(dict.fromkeys((*claims[at].tags, *tags))))
-    taken = [(claim.start, claim.end) for claim in claims] + [(span.start, span.end) for span in draft.passed]
-    inside = {mark for mark in known if any(start <= mark.start < end for start, end in taken)}
-    spans = (*notes, *((mark.start, mark.end) for mark in known if mark not in inside))
-    passed = (*draft.passed, *(Passed(start, end, _REASON) for start, end in spans))
-    return Draft(tuple(claims), passed, draft.stray_tags, without_tags(text, find_tags(text)).removeprefix("\ufeff"))
+    return Footnotes(
+        [Tag(mark.start, mark.end, tags or ()) for mark, tags in marks.items() if mark.label in ours],
+        [note.span() for label, note in _notes(text).items() if label in ours],
+    )
 
 
-def without_marks(claim: Claim) -> Claim:
-    return replace(claim, text=_MARK.sub("", claim.text))
-
-
-def _place(text: str, claim: Claim) -> tuple[int, str]:
+def _place(text: str, claim: ClaimResult) -> tuple[int, str]:
     """Where the claim's mark goes, and what must stand before it."""
     end = claim.start + len(claim.text.rstrip())
-    if claim.fenced and (fence := _CLOSING_FENCE.match(text, end)):
+    if len(_FENCE.findall(text, 0, claim.start)) % 2 and (fence := _CLOSING_FENCE.search(text, end)):
         return fence.end(), f"\n{fence[1]}"
-    if claim.cells:
+    if claim.text.rstrip().endswith("|"):
         return claim.start + len(claim.text.rstrip().removesuffix("|").rstrip()), ""
     closing = _CLOSING.match(text, end)
     # A bare address would take the mark in as part of itself.

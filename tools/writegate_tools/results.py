@@ -91,6 +91,9 @@ class Tier(_Result):
     status: Literal["ran", "not_needed", "failed"]
     claims: int
     detail: str
+    seconds: float | None = None
+    input_tokens: int | None = Field(None, description="Of a language model that reports them.")
+    output_tokens: int | None = None
 
 
 class Receipt(_Result):

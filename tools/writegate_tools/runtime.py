@@ -14,13 +14,14 @@ from writegate_tools.files import read_text
 from writegate_tools.ledger import Ledger
 from writegate_tools.policy_files import load_policy
 from writegate_tools.review import Reviewer, ReviewerOptions, make_reviewer
-from writegate_tools.review.masking import MaskingReviewer
 from writegate_tools.settings import Settings as Settings
 
 
 class Runtime:
     def __init__(self, settings: Settings, clock: Callable[[], datetime] = lambda: datetime.now(UTC)) -> None:
         self.settings, self.clock = settings, clock
+        self.on_agents_machine = False
+        """Whether the disk and the repository here are the agent's own, as they are at this moment."""
         self.policy = load_policy(settings.policy)
         self.ledger = Ledger(settings.db)
         names = {level.reviewer or settings.reviewer for level in self.policy.stakes.values()}
@@ -28,8 +29,7 @@ class Runtime:
         self.pinned = [self._pin(name) for name in self.policy.references]
 
     def _reviewer(self, name: str) -> Reviewer:
-        reviewer = make_reviewer(name, self.ledger, ReviewerOptions(self.settings.model_dir, self.settings.thresholds))
-        return reviewer if name == "local" else MaskingReviewer(reviewer, self.ledger.masks)
+        return make_reviewer(name, self.ledger, ReviewerOptions(self.settings.model_dir, self.settings.thresholds))
 
     def _pin(self, name: str) -> Source:
         content = read_text(Path(self.settings.policy).expanduser().parent / name, limits.SOURCE_BYTES)

@@ -1,12 +1,11 @@
 """Loading a reviewer before a verification's deadline starts, since a first download can take minutes."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from writegate_tools.inquiry import Inquiry
+from writegate_tools.finding import Findings
 from writegate_tools.review import ReviewerError
-from writegate_tools.review.reviewer import Deliver
 from writegate_tools.runtime import Runtime
+from writegate_tools.submission import Submission
 
 
 @dataclass(frozen=True)
@@ -16,6 +15,7 @@ class _Unavailable:
     name: str
     repair: str
     cause: str
+    is_loaded = False
 
     def start(self) -> None:
         """There is nothing to load."""
@@ -23,7 +23,7 @@ class _Unavailable:
     async def ready(self) -> None:
         raise ReviewerError(self.cause)
 
-    async def review(self, inquiries: Sequence[Inquiry], deliver: Deliver) -> None:
+    async def review(self, submission: Submission, found: Findings) -> None:
         raise ReviewerError(self.cause)
 
 

@@ -1,13 +1,11 @@
 """Drafts wait for a reviewer here, where they hold no thread and no process, so that other calls are still answered."""
 
-from collections.abc import Sequence
-
 import anyio
 
-from writegate_tools.inquiry import Inquiry
+from writegate_tools.finding import Findings
 from writegate_tools.review import Reviewer
-from writegate_tools.review.reviewer import Deliver
 from writegate_tools.runtime import Runtime
+from writegate_tools.submission import Submission
 
 # One draft keeps the local model's cores busy; a second place lets short drafts pass a long one.
 _LOCAL_PLACES, _OTHER_PLACES = 2, 16
@@ -22,15 +20,19 @@ class QueuedReviewer:
     def waiting(self) -> int:
         return self._places.statistics().tasks_waiting
 
+    @property
+    def is_loaded(self) -> bool:
+        return self._reviewer.is_loaded
+
     def start(self) -> None:
         self._reviewer.start()
 
     async def ready(self) -> None:
         await self._reviewer.ready()
 
-    async def review(self, inquiries: Sequence[Inquiry], deliver: Deliver) -> None:
+    async def review(self, submission: Submission, found: Findings) -> None:
         async with self._places:
-            await self._reviewer.review(inquiries, deliver)
+            await self._reviewer.review(submission, found)
 
 
 def queue_reviews(runtime: Runtime) -> list[QueuedReviewer]:

@@ -9,9 +9,10 @@ from writegate_policies import Provenance
 from writegate_tools import limits
 from writegate_tools.english.claims import split_draft
 from writegate_tools.english.matching import Needs, match_claim
-from writegate_tools.english.proofs import Proof, check_proofs
+from writegate_tools.english.proofs import check_proofs
 from writegate_tools.english.proofs.offers import offer_for
 from writegate_tools.evidence import Source
+from writegate_tools.evidence.proof import Proof
 
 PODS = """\
 NAME      NAMESPACE  STATUS   RESTARTS  MEMORY  NODE

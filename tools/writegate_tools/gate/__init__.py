@@ -1,46 +1,18 @@
-"""Tier 1: what code alone can prove. Each check answers only when it has a proof, and otherwise passes the claim on."""
+"""The gate: code only, before any reviewer. It refuses what it can prove, shows the proof, and passes nothing."""
 
-from collections.abc import Callable
+from writegate_tools.english.claim_context import claims_of
+from writegate_tools.finding import ClaimFinding
+from writegate_tools.gate import coding_work, failed_command, structure, tags
+from writegate_tools.submission import Submission
 
-from writegate_tools.gate import (
-    coding_work,
-    counts,
-    failed_command,
-    names,
-    newer_reading,
-    order,
-    partial_source,
-    quoted_output,
-    statuses,
-    structure,
-    tags,
-    universals,
-    values,
-    verbatim,
-    weak_class,
-)
-from writegate_tools.inquiry import Inquiry
-from writegate_tools.report import Report
-
-# The first answer stands, so checks that compare sources come before those that can prove a claim from one alone.
-_CHECKS: tuple[Callable[[Inquiry], Report | None], ...] = (
-    tags.check,
-    names.check,
-    quoted_output.check,
-    newer_reading.check,
-    failed_command.check,
-    coding_work.check,
-    structure.check,
-    partial_source.check,
-    order.check,
-    counts.check,
-    universals.check,
-    statuses.check,
-    values.check,
-    weak_class.check,
-    verbatim.check,
-)
+_CHECKS = (failed_command.check, coding_work.check, structure.check)
 
 
-def run_gate(inquiry: Inquiry) -> Report | None:
-    return next((report for check in _CHECKS if (report := check(inquiry))), None)
+def run_gate(submission: Submission) -> list[ClaimFinding]:
+    refusals = list(tags.check(submission))
+    for claim in claims_of(submission).contexts:
+        if not claim.cited or any(refusal.overlaps(claim.claim.start, claim.claim.end) for refusal in refusals):
+            continue
+        if not claim.names_only and (report := next(filter(None, (check(claim) for check in _CHECKS)), None)):
+            refusals.append(claim.finding(report, "gate"))
+    return refusals

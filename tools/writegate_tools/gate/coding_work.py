@@ -3,10 +3,10 @@
 import re
 
 from writegate_policies import Kind, Outcome
+from writegate_tools.english.claim_context import ClaimContext
+from writegate_tools.english.report import Report
 from writegate_tools.evidence import Record, Source
 from writegate_tools.evidence.readers.diffs import CHANGES, FILES
-from writegate_tools.inquiry import Inquiry
-from writegate_tools.report import Report
 from writegate_tools.text.shortening import shortened
 from writegate_tools.text.words import phrases
 
@@ -25,7 +25,7 @@ _EDIT = re.compile(r"(?i)(?:\w+__)?(?:(?:multi)?edit|write|str_replace|apply_pat
 _FIX = "run it and register the output, or say only what the change adds"
 
 
-def check(inquiry: Inquiry) -> Report | None:
+def check(inquiry: ClaimContext) -> Report | None:
     claim, wording = inquiry.claim, inquiry.needs.wording
     if inquiry.needs.negated or claim.kind is Kind.RECOMMENDATION:
         return None
@@ -72,7 +72,7 @@ def _contradicted(source: Source, record: Record) -> Report:
     return Report(Outcome.CONTRADICTED, reason, (source.evidence(record.start, record.end),), fix)
 
 
-def _latest_run_failed(inquiry: Inquiry, runs: list[Source]) -> Report | None:
+def _latest_run_failed(inquiry: ClaimContext, runs: list[Source]) -> Report | None:
     if not _EVERY_TEST_PASSES.match(inquiry.claim.statement):
         return None
     tests = [source for source in runs if _totals(source) or _TEST_COMMAND.search(source.origin)]
@@ -87,7 +87,7 @@ def _latest_run_failed(inquiry: Inquiry, runs: list[Source]) -> Report | None:
     return _contradicted(latest, failures[-1]) if failures else None
 
 
-def _wrong_total(inquiry: Inquiry, runs: list[Source]) -> Report | None:
+def _wrong_total(inquiry: ClaimContext, runs: list[Source]) -> Report | None:
     said = _SO_MANY_TESTS.match(inquiry.claim.statement)
     if not said or len(runs) != 1:
         return None

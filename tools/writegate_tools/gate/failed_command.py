@@ -3,14 +3,14 @@
 import re
 
 from writegate_policies import Kind, Outcome
+from writegate_tools.english.claim_context import ClaimContext
 from writegate_tools.english.claims.reading import mask
 from writegate_tools.english.claims.verbs import is_past
 from writegate_tools.english.matching import Need
 from writegate_tools.english.matching.hits import asked_of
+from writegate_tools.english.report import Report
 from writegate_tools.evidence import Source
 from writegate_tools.evidence.attempts import SHORT_OUTPUT, came_to_nothing, failed, only_looks
-from writegate_tools.inquiry import Inquiry
-from writegate_tools.report import Report
 from writegate_tools.text.shortening import shortened
 from writegate_tools.text.values import Name
 from writegate_tools.text.words import any_of, phrases, stem, stems
@@ -26,14 +26,14 @@ _REPORTS = re.compile(rf"(?i)(?:^|{_DOER} )(?:(?:also|then|just|now|already|both
 _OPTION = re.compile(r"(?<!\S)--\S+")
 
 
-def check(inquiry: Inquiry) -> Report | None:
+def check(inquiry: ClaimContext) -> Report | None:
     needs = inquiry.needs
     if needs.negated or _ADMITS.search(needs.wording) or inquiry.claim.kind is Kind.RECOMMENDATION:
         return None
     return _not_done(inquiry) or _only_asked(inquiry)
 
 
-def _not_done(inquiry: Inquiry) -> Report | None:
+def _not_done(inquiry: ClaimContext) -> Report | None:
     verbs = {stem(verb) for verb in _REPORTS.findall(mask(inquiry.claim.statement)) if is_past(verb.lower())}
     attempts = _attempts(inquiry, verbs) or _attempts_in_other_words(inquiry)
     if not attempts or not all(map(came_to_nothing, attempts)):
@@ -49,7 +49,7 @@ def _not_done(inquiry: Inquiry) -> Report | None:
     return Report(Outcome.UNSUPPORTED, f"`{command}` was a dry run, which changes nothing", evidence, fix)
 
 
-def _attempts(inquiry: Inquiry, verbs: set[str]) -> list[Source]:
+def _attempts(inquiry: ClaimContext, verbs: set[str]) -> list[Source]:
     """The commands that do what the claim reports, and of those the ones that have most of its words."""
     needs = inquiry.needs
     names = [need for need in needs.values if isinstance(need.value, Name)]
@@ -68,7 +68,7 @@ def _is_aimed_at(source: Source, name: Need) -> bool:
     return bool(asked_of(source, [name])) or (len(source.content) < SHORT_OUTPUT and name.written_in(source))
 
 
-def _attempts_in_other_words(inquiry: Inquiry) -> list[Source]:
+def _attempts_in_other_words(inquiry: ClaimContext) -> list[Source]:
     """In "I raised the limit to 6gb" the verb is not the command's, but no other source has the value."""
     needs = inquiry.needs
     values = [need for need in needs.values if not need.is_small]
@@ -83,7 +83,7 @@ def _attempts_in_other_words(inquiry: Inquiry) -> list[Source]:
     return [] if elsewhere else [source for source in aimed if not only_looks(source)]
 
 
-def _may_show_it_done(inquiry: Inquiry, source: Source, verbs: set[str], attempt: Source) -> bool:
+def _may_show_it_done(inquiry: ClaimContext, source: Source, verbs: set[str], attempt: Source) -> bool:
     """Another source says that it happened, or a later command may have done it another way."""
     hits = [hit for hit in inquiry.match.needed if hit.source is source]
     if any(need.stem in verbs and need.met_by(field, True) for hit in hits for need, (_, field) in hit.met.items()):
@@ -95,7 +95,7 @@ def _may_show_it_done(inquiry: Inquiry, source: Source, verbs: set[str], attempt
     return False
 
 
-def _only_asked(inquiry: Inquiry) -> Report | None:
+def _only_asked(inquiry: ClaimContext) -> Report | None:
     needs = inquiry.needs
     if inquiry.claim.kind is not Kind.STATE or len(needs.all) < 2 or any(hit.met for hit in inquiry.match.ranked):
         return None

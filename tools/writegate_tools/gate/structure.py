@@ -3,13 +3,13 @@
 import re
 
 from writegate_policies import Outcome
+from writegate_tools.english.claim_context import ClaimContext
 from writegate_tools.english.claims import Form
 from writegate_tools.english.matching import Need
 from writegate_tools.english.matching.hits import asked_of
+from writegate_tools.english.report import Report
 from writegate_tools.evidence import Source
 from writegate_tools.evidence.schemas import Member, flags_of, members_of
-from writegate_tools.inquiry import Inquiry
-from writegate_tools.report import Report
 from writegate_tools.text.shortening import shortened
 from writegate_tools.text.values import Name
 from writegate_tools.text.words import any_of, phrases
@@ -28,7 +28,7 @@ _TYPES = {
 }
 
 
-def check(inquiry: Inquiry) -> Report | None:
+def check(inquiry: ClaimContext) -> Report | None:
     needs = inquiry.needs
     names = {need.text: need.text.strip("`\"'") for need in needs.values if isinstance(need.value, Name)}
     # What a step's command does not do, as in "and change nothing", is no denial that its flags exist.
@@ -47,12 +47,12 @@ def check(inquiry: Inquiry) -> Report | None:
     return None
 
 
-def _nowhere(inquiry: Inquiry, text: str) -> bool:
+def _nowhere(inquiry: ClaimContext, text: str) -> bool:
     need = Need(text, Name(0, 0, text))
     return not any(need.written_in(source) or asked_of(source, [need]) for source in inquiry.task_sources)
 
 
-def _unknown_flag(inquiry: Inquiry, source: Source) -> str | None:
+def _unknown_flag(inquiry: ClaimContext, source: Source) -> str | None:
     flags, statement = flags_of(source.document), inquiry.claim.statement
     usage = _USAGE.search(source.document.text[:2000])
     if not flags or not usage:
@@ -66,7 +66,7 @@ def _unknown_flag(inquiry: Inquiry, source: Source) -> str | None:
     return None
 
 
-def _against_members(inquiry: Inquiry, source: Source, names: dict[str, str]) -> str | None:
+def _against_members(inquiry: ClaimContext, source: Source, names: dict[str, str]) -> str | None:
     """`names` are the claim's names as written, each with its bare text."""
     members = members_of(source.document)
     if not members:
@@ -82,12 +82,12 @@ def _against_members(inquiry: Inquiry, source: Source, names: dict[str, str]) ->
     return problem and f"{source.key} {problem}"
 
 
-def _is_called_a_member(written: str, inquiry: Inquiry) -> bool:
+def _is_called_a_member(written: str, inquiry: ClaimContext) -> bool:
     name = re.escape(written)
     return bool(re.search(rf"{name} {_MEMBER}|{_MEMBER} (?:called |named )?{name}", inquiry.claim.statement))
 
 
-def _unknown_choice(inquiry: Inquiry, meant: list[Member], names: list[str]) -> str | None:
+def _unknown_choice(inquiry: ClaimContext, meant: list[Member], names: list[str]) -> str | None:
     if not all(member.choices for member in meant):
         return None
     choices = ", ".join(dict.fromkeys(choice for member in meant for choice in member.choices))
@@ -95,7 +95,7 @@ def _unknown_choice(inquiry: Inquiry, meant: list[Member], names: list[str]) -> 
     return f"allows `{meant[0].name}` to be only {choices}, not `{unknown[0]}`" if unknown else None
 
 
-def _wrong_type(inquiry: Inquiry, meant: list[Member]) -> str | None:
+def _wrong_type(inquiry: ClaimContext, meant: list[Member]) -> str | None:
     name = meant[0].name
     typed = rf"`?{re.escape(name)}`?(?: \w+)? (?:is|must be|takes) (?:an? |of type )(?:optional |required )?`?(\w+)"
     said = re.search(typed, inquiry.claim.statement)

@@ -1,27 +1,32 @@
-"""A tag that names no standing source, and a claim that has no source to rest on."""
+"""A tag that names no standing source."""
+
+from collections.abc import Iterator
 
 from writegate_policies import Outcome
-from writegate_tools.inquiry import Inquiry
-from writegate_tools.report import Report
+from writegate_tools.finding import ClaimFinding
+from writegate_tools.submission import Submission
 from writegate_tools.text.shortening import shortened
 
 
-def check(inquiry: Inquiry) -> Report | None:
-    reach, tags = inquiry.reach, inquiry.claim.tags
-    for key in (key for key in tags if not reach.knows(key)):
-        if retraction := reach.retracted.get(key):
+def check(submission: Submission) -> Iterator[ClaimFinding]:
+    draft, visible = submission.draft, submission.visible
+    covering = {key for part in draft.parts for key in part.tags}
+    tagged = [(part.start, part.end, part.tags) for part in draft.parts]
+    tagged += [
+        (tag.start, tag.end, tag.keys)
+        for tag in (*draft.tags, *draft.footnotes.marks)
+        if not covering.issuperset(tag.keys)
+    ]
+    for start, end, keys in tagged:
+        key = next((key for key in keys if not visible.knows(key)), None)
+        if key is None:
+            continue
+        if retraction := visible.retracted.get(key):
             why = f": {shortened(retraction.reason, 200)}" if retraction.reason else ""
-            fix = "read it again from a source that holds, and tag that, or drop the claim"
-            return Report(Outcome.UNKNOWN_TAG, f"the tag names `{key}`, which was retracted{why}", fix=fix)
-        keys = ", ".join([key for key in reach.held if reach.knows(key)][-12:]) or "none yet"
-        fix = f"use a key that `register_source` returned (this task has: {keys}), or remove the tag"
-        return Report(Outcome.UNKNOWN_TAG, f"the tag names `{shortened(key, 40)}`, which is not a source", fix=fix)
-    if inquiry.cited:
-        return None
-    if reports := [key for key in tags or reach.held if key in reach.reports]:
-        reason = f"the report {reports[-1]} cites no standing source, and a report's own words are not evidence"
-        fix = "have the sub-agent register what it read and tag its report, or read it yourself, or drop the claim"
-        return Report(Outcome.UNSUPPORTED, reason, fix=fix)
-    if any(key in reach.retracted for key in reach.held):
-        return Report(Outcome.UNSUPPORTED, "this task has no standing source")
-    return Report(Outcome.UNSUPPORTED, "no source is registered for this task")
+            reason = f"the tag names `{key}`, which was retracted{why}"
+            fix = "read it again from a source that holds, and tag that"
+        else:
+            known = ", ".join([key for key in visible.held if visible.knows(key)][-12:]) or "none yet"
+            reason = f"the tag names `{shortened(key, 40)}`, which is not a source"
+            fix = f"use a key that `register_source` returned (this task has: {known}), or remove the tag"
+        yield ClaimFinding(start, end, Outcome.UNKNOWN_TAG, reason, fix=fix, decided_by="gate")

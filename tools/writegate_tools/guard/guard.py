@@ -11,7 +11,6 @@ from anyio.to_thread import run_sync
 
 from writegate_policies import Provenance
 from writegate_tools.errors import InvalidInput, WritegateError
-from writegate_tools.examine import Progress
 from writegate_tools.guard import open_calls
 from writegate_tools.guard.admission import admit
 from writegate_tools.guard.calls import Prose, ToolCall, Treatment, treatment_of
@@ -25,7 +24,7 @@ from writegate_tools.guard.recording import Recording, note_edit
 from writegate_tools.ledger.unchecked import add_unchecked
 from writegate_tools.runtime import Runtime
 from writegate_tools.text.shortening import shortened
-from writegate_tools.verify_write import verify_write
+from writegate_tools.verify_write import Progress, verify_write
 
 GRACE_SECONDS = 3.0
 """How long a check may take beyond the deadline of its verification."""

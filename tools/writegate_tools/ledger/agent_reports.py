@@ -13,8 +13,8 @@ from functools import cached_property
 
 from writegate_policies import Provenance
 from writegate_tools.draft.tags import find_tags
-from writegate_tools.english.proofs import Proof
 from writegate_tools.evidence import Source
+from writegate_tools.evidence.proof import Proof
 from writegate_tools.evidence.source import command_in
 from writegate_tools.ledger import Ledger
 from writegate_tools.ledger.keys import number_in, source_key

@@ -25,11 +25,13 @@ from writegate_tools.secrets import Masks
 
 if TYPE_CHECKING:
     from writegate_policies import Provenance
-    from writegate_tools.english.proofs import Proof
     from writegate_tools.evidence import Source
+    from writegate_tools.evidence.proof import Proof
     from writegate_tools.results import Verification
 
 _REVIEWS_KEPT = timedelta(days=1)
+LASTING = "lasting:"
+"""Opens the fingerprint of a kept answer that holds nobody's text, and so does not expire."""
 
 
 def _open(location: Location, create: bool) -> Store:
@@ -201,7 +203,7 @@ class Ledger:
             db.insert("proofs", task=task, sources=json.dumps(proof.sources), **row)
 
     def proofs_of(self, task: int) -> list[Proof]:
-        from writegate_tools.english.proofs import Proof
+        from writegate_tools.evidence.proof import Proof
 
         with self.reading() as db:
             rows = db.rows("SELECT claim, sources, quote, query FROM proofs WHERE task = ? ORDER BY id", task)
@@ -219,7 +221,8 @@ class Ledger:
             for key in result.rests_on:
                 db.insert("reliances", decision=number, source=number_in(key, "da"))
             chain.append(db, "decision", number)
-            db.execute("DELETE FROM reviews WHERE made_at < ?", (now - _REVIEWS_KEPT).isoformat())
+            expired = "DELETE FROM reviews WHERE made_at < ? AND substr(fingerprint, 1, 8) <> ?"
+            db.execute(expired, (now - _REVIEWS_KEPT).isoformat(), LASTING)
         return result.model_copy(update={"id": f"v_{number}"})
 
     def decisions(self, limit: int, task: str | None = None) -> list[LoggedDecision]:

@@ -9,11 +9,9 @@ from itertools import pairwise
 
 from writegate_policies import Verdict
 from writegate_tools import limits
-from writegate_tools.english.claims import Claim
-from writegate_tools.english.proofs import Proof
 from writegate_tools.errors import InvalidInput
 from writegate_tools.evidence import Source
-from writegate_tools.footnotes import without_marks
+from writegate_tools.evidence.proof import Proof
 from writegate_tools.ledger import Ledger
 from writegate_tools.ledger.agent_reports import cited_by
 from writegate_tools.ledger.keys import number_in, source_key
@@ -188,11 +186,11 @@ class _Builder:
             for cited, report in pairwise(piece.route):
                 self._edge(cited, report, "cited in")
             self._edge(piece.route[-1], key, _RELATIONS[claim.verdict])
-        as_claim = without_marks(Claim(claim.text, claim.start, claim.end, claim.text))
+
         relayed = (key for piece in claim.grounds if piece.via for key in piece.route)
         tasks = dict.fromkeys([task, *map(self.source_task, relayed)]) if claim.verdict is Verdict.SUPPORTED else {}
         for proof_key, proof in (entry for number in tasks for entry in self.proofs(number).items()):
-            if proof.is_for(as_claim):
+            if proof.is_for(claim.text):
                 self._edge(proof_key, key, "given for")
                 for source in proof.sources or claim.sources:
                     self._edge(source, proof_key, "read by")

@@ -89,7 +89,8 @@ class _Judging:
         was, now = (_LAXEST_FIRST.index(p.level(result.surface).recommendations) for p in (old, new))
         kept, changed = [], []
         for claim, finding in zip(result.claims, _FINDINGS.validate_json(stored_findings), strict=True):
-            classes = (self._class(piece, finding, task, logged.made_at, old, new) for piece in claim.evidence)
+            counted = (piece for piece in claim.evidence if piece.provenance in finding.classes)
+            classes = (self._class(piece, finding, task, logged.made_at, old, new) for piece in counted)
             finding = replace(finding, classes=tuple(dict.fromkeys(classes)))
             if finding.outcome is Outcome.TOO_WEAK and meets_bar(finding, level):
                 # The gate stopped at the class, so nobody has read whether the source says so.

@@ -18,6 +18,10 @@ class Loading(Generic[T]):
         self._error: Exception | None = None
         self._thread: threading.Thread | None = None
 
+    @property
+    def is_done(self) -> bool:
+        return self._loaded is not None
+
     def start(self) -> None:
         """After a failure this tries again, since the network or the folder may have been repaired."""
         if self._loaded is None and not (self._thread and self._thread.is_alive()):

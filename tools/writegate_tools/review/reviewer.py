@@ -1,13 +1,10 @@
-"""What every reviewer is."""
+"""What every reviewer is: parts and evidence in, findings out."""
 
 import hashlib
-from collections.abc import Awaitable, Callable, Sequence
 from typing import Protocol
 
-from writegate_tools.inquiry import Inquiry
-from writegate_tools.report import Report
-
-Deliver = Callable[[Inquiry, Report], Awaitable[None]]
+from writegate_tools.finding import Findings
+from writegate_tools.submission import Submission
 
 
 class ReviewerError(Exception):
@@ -15,7 +12,7 @@ class ReviewerError(Exception):
 
 
 class Memo(Protocol):
-    """Finished work, kept so that a second try at a long draft goes on from where the first stopped."""
+    """Finished work, kept so that the same question gets the same answer, and a second try goes on from the first."""
 
     def recall(self, fingerprint: str) -> str | None: ...
     def remember(self, fingerprint: str, answer: str) -> None: ...
@@ -29,14 +26,17 @@ class Reviewer(Protocol):
     def repair(self) -> str:
         """What the operator should look at when this reviewer fails."""
 
+    @property
+    def is_loaded(self) -> bool: ...
+
     def start(self) -> None:
         """Begin loading, without waiting."""
 
     async def ready(self) -> None:
         """Wait until loaded, or raise `ReviewerError`."""
 
-    async def review(self, inquiries: Sequence[Inquiry], deliver: Deliver) -> None:
-        """Deliver each report as it is finished. A claim that gets none is `unverified`."""
+    async def review(self, submission: Submission, found: Findings) -> None:
+        """Add each finding as it is finished. `found` comes with the gate's refusals, which stand."""
 
 
 def fingerprint(*parts: str) -> str:

@@ -7,9 +7,10 @@ from writegate_tools.english.matching import Match
 from writegate_tools.english.matching.counting import SUPERLATIVE
 from writegate_tools.english.matching.match import table_of
 from writegate_tools.english.matching.selection import Condition, conditions_in
-from writegate_tools.english.proofs.proof import Proof, check_proofs
+from writegate_tools.english.proofs.proof import check_proofs
 from writegate_tools.english.proofs.question import Question
 from writegate_tools.evidence import Table
+from writegate_tools.evidence.proof import Proof
 from writegate_tools.evidence.query_tables import unit_of
 from writegate_tools.evidence.tables import distinct_values
 from writegate_tools.results import Offer

@@ -1,36 +1,19 @@
-"""A stored proof, and what it shows about one claim."""
+"""What the stored proofs show about one claim."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from writegate_tools.english.claims import Claim
 from writegate_tools.english.matching import Needs, Working, match_claim
 from writegate_tools.english.matching.counting import counting_needs
 from writegate_tools.english.proofs.working import working_from
 from writegate_tools.errors import ProofError
 from writegate_tools.evidence import Source
+from writegate_tools.evidence.proof import Proof
 from writegate_tools.evidence.queries import run_query
 from writegate_tools.evidence.quotes import locate_quote
-from writegate_tools.text.words import normalised
 
 _MOST_QUOTED_RECORDS = 8
 _MOST_QUERIES = 3
-
-
-@dataclass(frozen=True)
-class Proof:
-    claim: str
-    """Normalised, without tags."""
-    sources: tuple[str, ...] = ()
-    quote: str = ""
-    query: str = ""
-
-    def is_for(self, claim: Claim) -> bool:
-        """A proof may have been given for the whole sentence of which the claim is a clause."""
-        own = normalised(claim.text)
-        within = bool(own) and re.search(rf"(?<![a-z0-9]){re.escape(own)}(?![a-z0-9])", self.claim)
-        return bool(within) or self.claim == normalised(claim.statement)
 
 
 @dataclass

@@ -1,127 +1,153 @@
-"""The language model gives opinions. Code decides which of them count."""
+"""Review by a language model: it reads the whole draft, finds the claims in each part, and quotes the evidence."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
 
 import anyio
 from anyio.to_thread import run_sync
 
 from writegate_policies import Outcome
-from writegate_tools.english.matching.hits import asked_of, hit_at
-from writegate_tools.errors import ProofError
-from writegate_tools.evidence import Evidence, Source
-from writegate_tools.evidence.quotes import locate_quote
-from writegate_tools.inquiry import Inquiry
-from writegate_tools.report import Report
+from writegate_tools.finding import ClaimFinding, Findings
+from writegate_tools.results import NotAClaim
 from writegate_tools.review.llm.backends import Backend
-from writegate_tools.review.llm.prompt import INSTRUCTIONS, Opinion, Review, material
-from writegate_tools.review.reviewer import Deliver, Memo, ReviewerError, fingerprint
-from writegate_tools.text.shortening import shortened
-from writegate_tools.text.words import normalised
+from writegate_tools.review.llm.background import Jobs
+from writegate_tools.review.llm.examination import Examination, examine, name_of_result
+from writegate_tools.review.llm.kept_answers import KeptAnswers
+from writegate_tools.review.llm.opinions import finding_of
+from writegate_tools.review.llm.prompt import Opinion
+from writegate_tools.review.llm.question import Asked, Question, Shown, question_of
+from writegate_tools.review.llm.selection import Place, Selection, fits
+from writegate_tools.review.reviewer import Memo, ReviewerError, fingerprint
+from writegate_tools.submission import Submission
 
-_CLAIMS_IN_REQUEST = 8
+_PARTS_IN_REQUEST = 40
 _REQUESTS_AT_ONCE = 4
-_SHARE_QUOTED = 1 / 3
+_NOT_FOUND = ("unsupported", "unsure")
+
+
+@dataclass
+class _Answers:
+    opinions: dict[int, list[Opinion]] = field(default_factory=dict)
+    failures: dict[int, str] = field(default_factory=dict)
+    input_tokens: int | None = None
+    output_tokens: int | None = None
 
 
 class LlmReviewer:
     def __init__(self, name: str, backend: Backend, memo: Memo) -> None:
         self.name, self.repair = name, backend.repair
         self._backend, self._memo = backend, memo
+        self._reviews, self._examinations = Jobs[_Answers](), Jobs[Examination]()
+        self.is_loaded = False
 
     def start(self) -> None:
         self._backend.start()
 
     async def ready(self) -> None:
         await self._backend.ready()
+        self.is_loaded = True
 
-    async def review(self, inquiries: Sequence[Inquiry], deliver: Deliver) -> None:
-        turns = anyio.Semaphore(_REQUESTS_AT_ONCE)
+    async def examine(self) -> Examination:
+        """Puts the known drafts to the model now, and keeps the result. No answer is a `ReviewerError`."""
 
-        async def review_batch(batch: Sequence[Inquiry]) -> None:
+        async def work() -> Examination:
+            result = await examine(self._backend)
+            await run_sync(self._memo.remember, name_of_result(self.name), result.model_dump_json())
+            return result
+
+        await self.ready()
+        return await self._examinations.result(self.name, work)
+
+    async def review(self, submission: Submission, found: Findings) -> None:
+        await self.ready()
+        await self._require_examination()
+        question = await run_sync(question_of, submission, abandon_on_cancel=True)
+        kept = KeptAnswers(self._memo, self.name, question, submission.freshness.task)
+        known = await run_sync(kept.recall, abandon_on_cancel=True)
+        await run_sync(_deliver, submission, question, known, found)
+        if not (parts := [asked for asked in question.parts if asked not in known]):
+            return
+
+        async def work() -> _Answers:
+            answers = await self._answers(question, parts)
+            new = {asked: answers.opinions[asked.id] for asked in parts if asked.id in answers.opinions}
+            await run_sync(kept.remember, known | new)
+            return answers
+
+        keys = (exhibit.key for exhibit in question.exhibits)
+        job = fingerprint(kept.evidence, question.draft, *keys, *(f"{asked.id} {asked.digest}" for asked in parts))
+        answers = await self._reviews.result(job, work)
+        found.input_tokens, found.output_tokens = answers.input_tokens, answers.output_tokens
+        given = {asked: answers.opinions[asked.id] for asked in parts if asked.id in answers.opinions}
+        await run_sync(_deliver, submission, question, given, found)
+        for asked in (asked for asked in parts if asked not in given):
+            reason = answers.failures.get(asked.id, "the reviewer skipped this part")
+            if not found.refused_by_the_gate(asked.part.start, asked.part.end):
+                found.claims.append(ClaimFinding(asked.part.start, asked.part.end, Outcome.FAILED, reason))
+
+    async def _require_examination(self) -> None:
+        """A `command:` program is the operator's own, so only `install` and `doctor` examine it."""
+        if self.name.startswith("command:"):
+            return
+        kept = await run_sync(self._memo.recall, name_of_result(self.name))
+        try:
+            result = Examination.model_validate_json(kept) if kept else await self.examine()
+        except ReviewerError as error:
+            raise ReviewerError(f"the reviewer failed: {error}") from error
+        if not result.passed:
+            raise ReviewerError(f"its answers do not count, since it failed its examination: {result.reason}")
+
+    async def _answers(self, question: Question, parts: Sequence[Asked]) -> _Answers:
+        answers, turns = _Answers(), anyio.Semaphore(_REQUESTS_AT_ONCE)
+        is_whole = await run_sync(fits, question, self._backend.budget)
+
+        async def answer(batch: Sequence[Asked]) -> None:
             async with turns:
-                try:
-                    reports = await self._reports(batch)
-                except ReviewerError as error:
-                    reports = [Report(Outcome.FAILED, f"the reviewer failed: {error}")] * len(batch)
-            for inquiry, report in zip(batch, reports, strict=True):
-                await deliver(inquiry, report)
+                if is_whole:
+                    await self._ask(question, batch, question.whole, answers)
+                else:
+                    await self._ask_in_two_looks(question, batch, answers)
 
         async with anyio.create_task_group() as requests:
-            for start in range(0, len(inquiries), _CLAIMS_IN_REQUEST):
-                requests.start_soon(review_batch, inquiries[start : start + _CLAIMS_IN_REQUEST])
+            for start in range(0, len(parts), _PARTS_IN_REQUEST):
+                requests.start_soon(answer, parts[start : start + _PARTS_IN_REQUEST])
+        return answers
 
-    async def _reports(self, batch: Sequence[Inquiry]) -> list[Report]:
-        question, selected = await run_sync(material, batch, abandon_on_cancel=True)
-        key = fingerprint(self.name, INSTRUCTIONS, question)
-        kept = await run_sync(self._memo.recall, key)
-        review = Review.model_validate_json(kept) if kept else await self._backend.ask(question)
-        opinions = [
-            [opinion for opinion in review.claims if opinion.id == number] for number in range(1, len(batch) + 1)
-        ]
-        reports = [await run_sync(_report, *pair, selected) for pair in zip(batch, opinions, strict=True)]
-        if not kept and all(report.outcome is not Outcome.FAILED for report in reports):
-            await run_sync(self._memo.remember, key, review.model_dump_json())
-        return reports
+    async def _ask_in_two_looks(self, question: Question, parts: Sequence[Asked], answers: _Answers) -> None:
+        async def look(parts: Sequence[Asked], seen: Collection[Place]) -> Selection:
+            selection = await run_sync(Selection, question, parts, self._backend.budget, seen)
+            await self._ask(question, parts, selection.shown(), answers)
+            return selection
 
+        first = await look(parts, ())
+        verdicts = {asked: {opinion.verdict for opinion in answers.opinions.get(asked.id, ())} for asked in parts}
+        doubted = [a for a in parts if verdicts[a].intersection(_NOT_FOUND) and "contradicted" not in verdicts[a]]
+        for asked in doubted:
+            del answers.opinions[asked.id]
+        if doubted and not (await look(doubted, first.places)).completes_the_evidence:
+            for opinion in (opinion for asked in doubted for opinion in answers.opinions.get(asked.id, ())):
+                if opinion.verdict == "unsupported":
+                    opinion.verdict = "unsure"
+                    opinion.reason = f"(in two selections of the evidence, which is too long for one) {opinion.reason}"
 
-def _report(inquiry: Inquiry, opinions: list[Opinion], selected: set[Source]) -> Report:
-    if len(opinions) != 1:
-        return Report(
-            Outcome.FAILED, "the reviewer " + ("answered twice for this claim" if opinions else "skipped this claim")
-        )
-    opinion = opinions[0]
-    partly = ", ".join(source.key for source in inquiry.scope if source in selected)
-    reason = shortened(opinion.reason, 300) + (
-        f" (the reviewer read selected records of {shortened(partly)})" if partly else ""
-    )
-    if opinion.verdict == "unsupported":
-        return Report(Outcome.UNSURE if partly else Outcome.UNSUPPORTED, reason)
-    if opinion.verdict == "unsure":
-        return Report(Outcome.UNSURE, reason)
-    try:
-        evidence = _found(inquiry, opinion)
-        if opinion.verdict == "supported":
-            _require_bearing(inquiry, evidence)
-    except ProofError as error:
-        return Report(Outcome.UNSURE, f"the reviewer's `{opinion.verdict}` does not count: {error}")
-    return Report(Outcome(opinion.verdict), reason, evidence, kind=opinion.claim_kind)
+    async def _ask(self, question: Question, parts: Sequence[Asked], shown: Shown, answers: _Answers) -> None:
+        ids = {asked.id for asked in parts}
+        try:
+            reply = await self._backend.ask(await run_sync(question.material, parts, shown))
+        except ReviewerError as error:
+            answers.failures |= dict.fromkeys(ids, f"the reviewer failed: {error}")
+            return
+        for opinion in (opinion for opinion in reply.review.claims if opinion.id in ids):
+            answers.opinions.setdefault(opinion.id, []).append(opinion)
+        if reply.input_tokens is not None:
+            answers.input_tokens = (answers.input_tokens or 0) + reply.input_tokens
+            answers.output_tokens = (answers.output_tokens or 0) + (reply.output_tokens or 0)
 
 
-def _found(inquiry: Inquiry, opinion: Opinion) -> tuple[Evidence, ...]:
-    workings = (inquiry.proof_match or inquiry.match).workings
-    evidence: list[Evidence] = []
-    for quote in opinion.quotes:
-        words = normalised(quote.text)
-        sources = [source for source in inquiry.scope if source.key == quote.source]
-        if worked := [working for working in workings if words == normalised(working.text)]:
-            evidence += worked[0].evidence
-        elif sources and words and words in normalised(sources[0].origin):
-            evidence += [] if sources[0].document.records else [sources[0].evidence(0, 0)]
-        else:
-            evidence += [piece for _, piece in locate_quote(quote.text, sources)]
-    if not evidence:
-        raise ProofError("it quoted nothing from a source")
-    return tuple(dict.fromkeys(evidence))
-
-
-def _require_bearing(inquiry: Inquiry, evidence: Sequence[Evidence]) -> None:
-    """A credulous model can attach a real quote to any claim, so the quote must at least be about this one."""
-    needs, match = inquiry.needs, inquiry.proof_match or inquiry.match
-    there = set(match.explained)
-    for piece in evidence:
-        source = inquiry.standing.sources[piece.key]
-        asked = asked_of(source, needs.all)
-        there.update(
-            asked,
-            *(hit_at(needs, source, at, asked).met for at in source.document.positions_at(piece.start, piece.end)),
-        )
-    # What a claim denies may rightly be in no source.
-    for need in () if needs.negated else needs.values:
-        nowhere = need in match.unmet and not any(need.written_in(source) for source in inquiry.scope)
-        if nowhere and not need.is_small:
-            raise ProofError(f"`{need.text.strip('`')}` is in no source, and code could not work it out")
-    # Words in another script may be a translation of the source, so they cannot be looked for in it.
-    comparable = {need for need in needs.all if need.value or need.text.isascii()}
-    least = min(1, len(comparable)) if needs.negated else len(comparable) * _SHARE_QUOTED
-    if len(there) < least:
-        raise ProofError("its quote is not about this claim")
+def _deliver(submission: Submission, question: Question, answers: dict[Asked, list[Opinion]], found: Findings) -> None:
+    for asked, opinions in answers.items():
+        claims = [finding_of(submission, question, asked, o) for o in opinions if o.verdict != "no_claim"]
+        found.claims += [c for c in claims if not found.refused_by_the_gate(c.start, c.end)]
+        reason = "read with the claims beside it" if claims else "the reviewer found no claim"
+        found.not_claims.append(NotAClaim(start=asked.part.start, end=asked.part.end, reason=reason))
+        found.was_asked = True

@@ -2,24 +2,27 @@
 
 import json
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from anyio.to_thread import run_sync
 
 from writegate_policies import Outcome
+from writegate_tools.english.claim_context import ClaimContext, claims_of
 from writegate_tools.english.matching import Match
-from writegate_tools.gate.newer_reading import precedence
-from writegate_tools.inquiry import Inquiry
-from writegate_tools.report import Report
+from writegate_tools.english.proofs.offers import offer_for
+from writegate_tools.english.report import Report
+from writegate_tools.finding import ClaimFinding, Findings
 from writegate_tools.review.loading import Loading
+from writegate_tools.review.local.checks import run_checks
+from writegate_tools.review.local.checks.newer_reading import precedence
 from writegate_tools.review.local.combiner import load_combiner
 from writegate_tools.review.local.model import EntailmentModel, Scores
 from writegate_tools.review.local.premise import hypothesis, premise
 from writegate_tools.review.local.signals import in_no_source, is_off_topic, may_be_invented, signals
 from writegate_tools.review.local.weights import ADAPTER, BASE_REVISION, adapter_id
-from writegate_tools.review.reviewer import Deliver, Memo, fingerprint
+from writegate_tools.review.reviewer import Memo, fingerprint
+from writegate_tools.submission import Submission
 from writegate_tools.text.shortening import shortened
 from writegate_tools.text.words import FUNCTION_WORDS, table, words
 
@@ -45,10 +48,31 @@ class LocalReviewer:
     async def ready(self) -> None:
         await self._model.result()
 
-    async def review(self, inquiries: Sequence[Inquiry], deliver: Deliver) -> None:
-        model = await self._model.result()
-        for inquiry in inquiries:
-            await deliver(inquiry, await run_sync(self._report, model, inquiry, abandon_on_cancel=True))
+    @property
+    def is_loaded(self) -> bool:
+        return self._model.is_done
+
+    async def review(self, submission: Submission, found: Findings) -> None:
+        claims, waiting = await run_sync(claims_of, submission, abandon_on_cancel=True), []
+        found.not_claims += claims.not_claims
+        for context in [c for c in claims.contexts if not found.refused_by_the_gate(c.claim.start, c.claim.end)]:
+            if settled := await run_sync(_settled_by_code, context, abandon_on_cancel=True):
+                found.claims.append(settled)
+            else:
+                waiting.append(context)
+        for context in waiting:
+            model = await self._model.result()
+            found.claims.append(await run_sync(self._finding, model, context, abandon_on_cancel=True))
+
+    def _finding(self, model: EntailmentModel, context: ClaimContext) -> ClaimFinding:
+        report = self._report(model, context)
+        found = context.finding(report)
+        if report.outcome is not Outcome.SUPPORTED and (problems := context.checked_proofs.problems):
+            found = replace(found, reason=f"{found.reason}; the proof that was given does not count: {problems[-1]}")
+        if report.outcome is Outcome.UNSURE and not report.fix and (offer := offer_for(context.strong_match)):
+            sources = context.standing.submission.tags_for(offer.sources, context.claim.tags)
+            found = replace(found, offer=offer.model_copy(update={"sources": sources}))
+        return found
 
     async def signals(self, match: Match) -> dict[str, float] | None:
         scores = await run_sync(self._scores, await self._model.result(), match)
@@ -64,7 +88,7 @@ class LocalReviewer:
             self._memo.remember(key, json.dumps(scores))
         return scores
 
-    def _report(self, model: EntailmentModel, inquiry: Inquiry) -> Report:
+    def _report(self, model: EntailmentModel, inquiry: ClaimContext) -> Report:
         if not _is_english(inquiry.needs.wording):
             fix = "write it in English or in the source's exact words, or have the operator choose an LLM reviewer"
             return Report(Outcome.UNSURE, "the local model reads English only", fix=fix)
@@ -115,7 +139,7 @@ class LocalReviewer:
             Outcome.UNSUPPORTED, f"{gap or 'the sources do not say so; '}the nearest: {shown}", match.evidence
         )
 
-    def _disputed(self, model: EntailmentModel, inquiry: Inquiry, match: Match) -> Report | None:
+    def _disputed(self, model: EntailmentModel, inquiry: ClaimContext, match: Match) -> Report | None:
         """Another reading, no older or weaker, that speaks of the same thing in running text and says otherwise."""
         if not inquiry.claim.present or not match.covering:
             return None
@@ -136,6 +160,11 @@ class LocalReviewer:
                     Outcome.CONTRADICTED if order else Outcome.UNSURE, reason, (hit.evidence, best.evidence), fix
                 )
         return None
+
+
+def _settled_by_code(context: ClaimContext) -> ClaimFinding | None:
+    report = run_checks(context)
+    return context.finding(report, "gate") if report else None
 
 
 def _is_english(wording: str) -> bool:

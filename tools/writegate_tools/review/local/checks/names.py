@@ -1,18 +1,18 @@
 """The names in a question, a heading or a suggestion must come from somewhere."""
 
 from writegate_policies import Outcome
+from writegate_tools.english.claim_context import ClaimContext
 from writegate_tools.english.claims.reading import mentioned
 from writegate_tools.english.matching import Need
 from writegate_tools.english.matching.hits import asked_of
+from writegate_tools.english.report import Report
 from writegate_tools.evidence import Evidence
-from writegate_tools.inquiry import Inquiry
-from writegate_tools.report import Report
 from writegate_tools.text.values import Name
 
 _FIX = "correct the name, register the source that it comes from, or leave it out"
 
 
-def check(inquiry: Inquiry) -> Report | None:
+def check(inquiry: ClaimContext) -> Report | None:
     if not inquiry.names_only:
         return None
     statement = inquiry.claim.statement
@@ -25,7 +25,7 @@ def check(inquiry: Inquiry) -> Report | None:
     return Report(Outcome.SUPPORTED, "the names in it are in the sources", tuple(dict.fromkeys(evidence)))
 
 
-def _strongest_place(inquiry: Inquiry, need: Need) -> Evidence | None:
+def _strongest_place(inquiry: ClaimContext, need: Need) -> Evidence | None:
     places = [
         (hit.source, hit.evidence)
         for hit in inquiry.match.ranked

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from writegate_policies import Kind, Outcome
+from writegate_policies import Outcome
 from writegate_tools.evidence import Evidence
 
 
@@ -13,5 +13,3 @@ class Report:
     evidence: tuple[Evidence, ...] = ()
     fix: str = ""
     """Advice that is more exact than the usual one for the verdict."""
-    kind: Kind | None = None
-    """A reviewer's reading of the claim's kind. It is taken only if its bar is stricter."""

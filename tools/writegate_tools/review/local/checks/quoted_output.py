@@ -3,11 +3,11 @@
 import re
 
 from writegate_policies import Outcome
+from writegate_tools.english.claim_context import ClaimContext
 from writegate_tools.english.claims import Form
+from writegate_tools.english.report import Report
 from writegate_tools.errors import ProofError
 from writegate_tools.evidence.quotes import locate_quote
-from writegate_tools.inquiry import Inquiry
-from writegate_tools.report import Report
 from writegate_tools.text.words import any_of, normalised
 
 _SPEAKS = any_of("says, said, reads, printed, prints, logged, logs, wrote, error, message, output, warning, reports")
@@ -15,7 +15,7 @@ _QUOTATION = re.compile(rf"{_SPEAKS}(?: is| was)?:? (?:\"([^\"]+)\"|“([^”]+)
 _FIX = "copy the output exactly as the source has it (mark omissions with ...), or register the run that printed it"
 
 
-def check(inquiry: Inquiry) -> Report | None:
+def check(inquiry: ClaimContext) -> Report | None:
     claim = inquiry.claim
     try:
         if claim.form is Form.OUTPUT:
@@ -30,7 +30,7 @@ def check(inquiry: Inquiry) -> Report | None:
     return None
 
 
-def _fenced(inquiry: Inquiry) -> Report:
+def _fenced(inquiry: ClaimContext) -> Report:
     lines = [line.lstrip("> ") for line in inquiry.claim.statement.splitlines()]
     # The prompt line of a transcript is the source's origin, not its output.
     printed = [line for line in lines if not (line.startswith("$ ") and _in_an_origin(line[2:], inquiry))]
@@ -41,5 +41,5 @@ def _fenced(inquiry: Inquiry) -> Report:
     return Report(Outcome.SUPPORTED, "the block is in the source", tuple(piece for _, piece in found))
 
 
-def _in_an_origin(words: str, inquiry: Inquiry) -> bool:
+def _in_an_origin(words: str, inquiry: ClaimContext) -> bool:
     return any(normalised(words) in normalised(source.origin) for source in inquiry.cited)

@@ -3,13 +3,13 @@
 import re
 
 from writegate_policies import Outcome
+from writegate_tools.english.claim_context import ClaimContext
 from writegate_tools.english.matching import Hit, Need, Needs
+from writegate_tools.english.report import Report
 from writegate_tools.evidence import Field
-from writegate_tools.gate import named_record
-from writegate_tools.gate.statuses import is_status
-from writegate_tools.gate.unmatched_words import left_over, names_field
-from writegate_tools.inquiry import Inquiry
-from writegate_tools.report import Report
+from writegate_tools.review.local.checks import named_record
+from writegate_tools.review.local.checks.statuses import is_status
+from writegate_tools.review.local.checks.unmatched_words import left_over, names_field
 from writegate_tools.text.moments import Moment
 from writegate_tools.text.quantities import Agreement, Quantity, comparable
 from writegate_tools.text.shortening import shortened
@@ -23,7 +23,7 @@ _TELLING_UNIT = re.compile(r"[%$€£]")
 _THOUSANDS_OR_DECIMALS = re.compile(r"\d{1,3}[.,]\d{3}")
 
 
-def check(inquiry: Inquiry) -> Report | None:
+def check(inquiry: ClaimContext) -> Report | None:
     needs = inquiry.needs
     named = [] if needs.negated else named_record.named_records(inquiry)
     if right := next((hit for hit in named if hit.source in inquiry.strong and _states_it(hit, needs)), None):

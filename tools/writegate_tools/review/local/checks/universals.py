@@ -4,17 +4,17 @@ import re
 from itertools import product
 
 from writegate_policies import Outcome
+from writegate_tools.english.claim_context import ClaimContext
 from writegate_tools.english.claims.reading import mask
 from writegate_tools.english.claims.verbs import first_verb
 from writegate_tools.english.matching import Need, Needs
 from writegate_tools.english.matching.counting import counting_needs
 from writegate_tools.english.matching.hits import asked_of
 from writegate_tools.english.matching.selection import Condition, rows_where
+from writegate_tools.english.report import Report
 from writegate_tools.evidence import Field
-from writegate_tools.gate.rows import selections
-from writegate_tools.gate.unmatched_words import is_plain, position
-from writegate_tools.inquiry import Inquiry
-from writegate_tools.report import Report
+from writegate_tools.review.local.checks.rows import selections
+from writegate_tools.review.local.checks.unmatched_words import is_plain, position
 from writegate_tools.text.shortening import shortened
 from writegate_tools.text.values import Name
 from writegate_tools.text.words import NEGATION
@@ -26,7 +26,7 @@ _QUANTIFIERS = {
 }
 
 
-def check(inquiry: Inquiry) -> Report | None:
+def check(inquiry: ClaimContext) -> Report | None:
     needs = inquiry.needs
     quantifier, counts = _quantifier(needs), counting_needs(needs)
     if not quantifier or (counts and quantifier != "all"):
@@ -50,7 +50,7 @@ def check(inquiry: Inquiry) -> Report | None:
     return Report(Outcome.SUPPORTED, reason, selection.evidence(meant))
 
 
-def _against_a_counter(inquiry: Inquiry) -> Report | None:
+def _against_a_counter(inquiry: ClaimContext) -> Report | None:
     """A claim such as "no job has errors" is wrong if the column `errors` has a figure above zero."""
     verb = first_verb(mask(inquiry.claim.statement))
     names = [need for need in inquiry.needs.values if isinstance(need.value, Name)]

@@ -3,11 +3,11 @@
 import re
 
 from writegate_policies import Kind, Outcome
+from writegate_tools.english.claim_context import ClaimContext
 from writegate_tools.english.matching import Hit, Need, Needs
 from writegate_tools.english.matching.hits import asked_of
+from writegate_tools.english.report import Report
 from writegate_tools.evidence import Source
-from writegate_tools.inquiry import Inquiry
-from writegate_tools.report import Report
 from writegate_tools.text.moments import Moment
 from writegate_tools.text.words import phrases, stem
 
@@ -21,7 +21,7 @@ _COUNTED = re.compile(r"(?i)\b(?:all|only) (?:the )?\0|\0 .*, all\b")
 _ZERO_OF = re.compile(r"(?<![\d.])0 ([A-Za-z]+)")
 
 
-def check(inquiry: Inquiry) -> Report | None:
+def check(inquiry: ClaimContext) -> Report | None:
     needs, hits = inquiry.needs, inquiry.match.needed
     if not hits or not hits[0].met or inquiry.claim.kind is Kind.RECOMMENDATION or not _SWEEPS.search(needs.wording):
         return None
@@ -65,6 +65,6 @@ def _fits_as_well(touched: set[Need], rival: set[Need]) -> bool:
     return len(touched) >= len(rival) or any(need.value and not need.is_small for need in touched)
 
 
-def _touched(inquiry: Inquiry, source: Source) -> set[Need]:
+def _touched(inquiry: ClaimContext, source: Source) -> set[Need]:
     met = (need for hit in inquiry.match.ranked if hit.source is source for need in hit.met)
     return {*met, *asked_of(source, inquiry.needs.all)}

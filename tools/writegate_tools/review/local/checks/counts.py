@@ -3,13 +3,13 @@
 import re
 
 from writegate_policies import Kind, Outcome
+from writegate_tools.english.claim_context import ClaimContext
 from writegate_tools.english.matching import Need
 from writegate_tools.english.matching.counting import counting_needs
 from writegate_tools.english.matching.selection import rows_where
-from writegate_tools.gate.rows import Selection, selections
-from writegate_tools.gate.unmatched_words import is_plain
-from writegate_tools.inquiry import Inquiry
-from writegate_tools.report import Report
+from writegate_tools.english.report import Report
+from writegate_tools.review.local.checks.rows import Selection, selections
+from writegate_tools.review.local.checks.unmatched_words import is_plain
 from writegate_tools.text.quantities import Quantity
 
 _OUT_OF = re.compile(r"\0 (?:out )?of (?:the )?\0")
@@ -17,7 +17,7 @@ _TALLY_COLUMN = re.compile(r"count|total|^n$|num(?!ber$)")
 _GIVES_THE_TOTAL = re.compile(r"(?i)there\b|.*\bin total\b")
 
 
-def check(inquiry: Inquiry) -> Report | None:
+def check(inquiry: ClaimContext) -> Report | None:
     needs = inquiry.needs
     counts = counting_needs(needs)
     if len(counts) != (2 if _OUT_OF.search(needs.wording) else 1):
@@ -51,7 +51,7 @@ def _is_the_total(whole: Need, selection: Selection) -> bool:
     return _exact(whole) == len(selection.table.records) and len(selection.conditions) == 1
 
 
-def _holds_counts(inquiry: Inquiry, selection: Selection) -> bool:
+def _holds_counts(inquiry: ClaimContext, selection: Selection) -> bool:
     """In the result of a `GROUP BY`, the number of rows is not the number of things."""
     cells = selection.table.rows[0]
     numbers = {name: cell.quantity for name, cell in cells.items() if name != selection.table.columns[0]}
@@ -59,7 +59,7 @@ def _holds_counts(inquiry: Inquiry, selection: Selection) -> bool:
     return any(_TALLY_COLUMN.search(column) or column.rstrip("s") in inquiry.needs.terms for column in columns)
 
 
-def _is_stated(inquiry: Inquiry, count: Need, selection: Selection) -> bool:
+def _is_stated(inquiry: ClaimContext, count: Need, selection: Selection) -> bool:
     """Whether a record gives the number itself. A small one in some cell of the same table is chance."""
     return any(
         count in hit.bound or (count in hit.met and (hit.source is not selection.source or not count.is_small))

@@ -1,16 +1,16 @@
 """A claim that is, word for word, a whole sentence or line of a source that is good enough for it."""
 
 from writegate_policies import Outcome
+from writegate_tools.english.claim_context import ClaimContext
 from writegate_tools.english.claims import Form
 from writegate_tools.english.matching import Hit
+from writegate_tools.english.report import Report
 from writegate_tools.evidence.quotes import find_words
-from writegate_tools.inquiry import Inquiry
-from writegate_tools.report import Report
 from writegate_tools.text.sentences import sentence_spans
 from writegate_tools.text.words import normalised
 
 
-def check(inquiry: Inquiry) -> Report | None:
+def check(inquiry: ClaimContext) -> Report | None:
     claim = inquiry.claim
     if claim.form is Form.STEP and claim.fenced:
         return _documented_command(inquiry)
@@ -24,7 +24,7 @@ def check(inquiry: Inquiry) -> Report | None:
     return Report(Outcome.SUPPORTED, f"{best.source.key} says so in these words", (best.evidence,))
 
 
-def _documented_command(inquiry: Inquiry) -> Report | None:
+def _documented_command(inquiry: ClaimContext) -> Report | None:
     command = inquiry.claim.statement.removeprefix("$ ")
     found = next(filter(None, (find_words(command, source) for source in inquiry.strong)), None)
     return Report(Outcome.SUPPORTED, f"{found.key} has this block", (found,)) if found else None

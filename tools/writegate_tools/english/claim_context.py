@@ -1,22 +1,27 @@
 """One claim, with the sources that it may rest on and the proofs that were given for it."""
 
-import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import Literal
 
 from writegate_policies import Kind, Provenance
-from writegate_tools.english.claims import Claim, Form
+from writegate_tools.english.claims import Claim, Form, split_draft
+from writegate_tools.english.claims.reading import mentioned
 from writegate_tools.english.matching import Match, Needs, match_claim
-from writegate_tools.english.proofs import CheckedProofs, Proof, check_proofs
+from writegate_tools.english.proofs import CheckedProofs, check_proofs
+from writegate_tools.english.report import Report
+from writegate_tools.english.standing import Standing
 from writegate_tools.evidence import Evidence, Source
+from writegate_tools.evidence.proof import Proof
+from writegate_tools.finding import ClaimFinding
 from writegate_tools.ledger.agent_reports import VisibleSources
-from writegate_tools.standing import Standing
-from writegate_tools.text.words import stems
+from writegate_tools.results import NotAClaim
+from writegate_tools.submission import Submission
 
 
 @dataclass(frozen=True, eq=False)
-class Inquiry:
+class ClaimContext:
     claim: Claim
     standing: Standing
     reach: VisibleSources
@@ -40,26 +45,13 @@ class Inquiry:
     def cited(self) -> list[Source]:
         return self.reach.originals(self.claim.tags) if self.claim.tags else self.reach.own
 
-    def tags_for(self, keys: Iterable[str]) -> list[str]:
-        """What to write for these sources. One that came through a report has its class only through that report."""
-        tags: list[str] = []
-        for key in keys:
-            via = self.reach.via(key, self.claim.tags)
-            read_again = self.claim.tags if key in self.reach.adopted else ()
-            tags += via[-1:] or read_again or [key]
-        return list(dict.fromkeys(tags))
-
     @cached_property
     def superseded(self) -> dict[Source, Source]:
         """For a claim about now: each reading that was taken again, and its newest repeat, cited or not."""
         if not self.claim.present or self.claim.kind in (Kind.DEFINITION, Kind.RECOMMENDATION):
             return {}
-        newest: dict[str, Source] = {}
-        for source in sorted(self.task_sources, key=lambda source: source.observed_at):
-            if source.is_reading:
-                newest[source.command] = source
-        repeats = ((source, newest.get(source.command)) for source in self.cited if source.is_reading)
-        return {old: new for old, new in repeats if new and new is not old and _is_repeat(old, new)}
+        newest = self.standing.submission.superseded
+        return {source: newest[source] for source in self.cited if source in newest}
 
     @cached_property
     def scope(self) -> list[Source]:
@@ -116,12 +108,41 @@ class Inquiry:
         sources = list(dict.fromkeys([*proofs.sources, *self.usable]))
         return match_claim(self.needs, sources, proofs.quoted, proofs.queried)
 
+    def finding(self, report: Report, decided_by: Literal["gate", "reviewer"] = "reviewer") -> ClaimFinding:
+        claim, read = self.claim, self.standing.finding(self.claim, report)
+        return ClaimFinding(
+            claim.start,
+            claim.end,
+            report.outcome,
+            report.reason,
+            report.evidence,
+            report.fix,
+            read.kind,
+            read.about_now,
+            "deed" if read.kind is Kind.ACTION else "other",
+            read.guess,
+            decided_by,
+        )
 
-def _is_repeat(old: Source, new: Source) -> bool:
-    """A vague origin, such as `bash`, may be the same for outputs that have nothing to do with each other."""
-    if not old.command or new.observed_at < old.observed_at:
-        return False
-    if len(old.command.split()) > 2 or re.search(r"[/({]", old.command):
-        return True
-    before, after = stems(old.content[:2000]), stems(new.content[:2000])
-    return 2 * len(before & after) >= len(before | after)
+
+@dataclass(frozen=True)
+class Claims:
+    contexts: list[ClaimContext]
+    not_claims: list[NotAClaim]
+
+
+@lru_cache(maxsize=8)
+def claims_of(submission: Submission) -> Claims:
+    """The draft as the rules about English read it: the claims that this surface holds to a source, and the rest."""
+    draft, standing = submission.draft, Standing(submission)
+    split = split_draft(draft.to_review, submission.surface)
+    found = Claims([], [NotAClaim(start=span.start, end=span.end, reason=span.reason) for span in split.passed])
+    for claim in split.claims:
+        claim = replace(claim, tags=claim.tags or submission.tags_at(claim.start, claim.end))
+        proofs = [proof for proof in submission.proofs if proof.is_for(claim.text) or proof.is_for(claim.statement)]
+        context = ClaimContext(claim, standing, submission.visible, proofs)
+        if context.names_only and (submission.level.recommendations == "free" or not mentioned(claim.statement)):
+            found.not_claims.append(NotAClaim(start=claim.start, end=claim.end, reason="states no fact"))
+        else:
+            found.contexts.append(context)
+    return found

@@ -3,14 +3,14 @@
 import re
 
 from writegate_policies import Outcome
+from writegate_tools.english.claim_context import ClaimContext
 from writegate_tools.english.matching import Hit, Need, Needs
 from writegate_tools.english.matching.match import table_of
 from writegate_tools.english.outcomes import outcome_of
+from writegate_tools.english.report import Report
 from writegate_tools.evidence import Field
-from writegate_tools.gate import named_record
-from writegate_tools.gate.unmatched_words import is_plain, left_over, names_field
-from writegate_tools.inquiry import Inquiry
-from writegate_tools.report import Report
+from writegate_tools.review.local.checks import named_record
+from writegate_tools.review.local.checks.unmatched_words import is_plain, left_over, names_field
 from writegate_tools.text.shortening import shortened
 from writegate_tools.text.values import Name
 from writegate_tools.text.words import NEGATION, content_stems, normalised, phrases, table, words
@@ -37,7 +37,7 @@ def is_status(field: Field) -> bool:
     return bool(_STATUS_FIELD.search(field.name))
 
 
-def check(inquiry: Inquiry) -> Report | None:
+def check(inquiry: ClaimContext) -> Report | None:
     needs, named = inquiry.needs, named_record.named_records(inquiry)
     if needs.negated:
         return _denied(inquiry, named[0]) if len(named) == 1 else None
@@ -99,7 +99,7 @@ def _is_another_rows(wrong: list[Need], field: Field, hit: Hit) -> bool:
     return any(said == set(content_stems(cell)) for cell in cells)
 
 
-def _denied(inquiry: Inquiry, hit: Hit) -> Report | None:
+def _denied(inquiry: ClaimContext, hit: Hit) -> Report | None:
     """The claim says "is not" of the very status that the record has."""
     needs = inquiry.needs
     facts = named_record.stated_fields(hit).difference(hit.record.identity)
@@ -112,7 +112,7 @@ def _denied(inquiry: Inquiry, hit: Hit) -> Report | None:
     return None
 
 
-def _put_off(inquiry: Inquiry) -> Report | None:
+def _put_off(inquiry: ClaimContext) -> Report | None:
     """Running text says that the same thing was put off, and nothing else speaks of that thing."""
     needs = inquiry.needs
     finished = [need for need in needs.words if need.text.casefold() in _FINISHED]

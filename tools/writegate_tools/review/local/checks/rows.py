@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from writegate_tools.english.claim_context import ClaimContext
 from writegate_tools.english.matching import Need, Needs
 from writegate_tools.english.matching.selection import Condition, conditions_in
 from writegate_tools.evidence import Evidence, Record, Source, Table
 from writegate_tools.evidence.tables import distinct_values
-from writegate_tools.gate.unmatched_words import left_over
-from writegate_tools.inquiry import Inquiry
+from writegate_tools.review.local.checks.unmatched_words import left_over
 from writegate_tools.text.moments import Moment
 from writegate_tools.text.words import stems
 
@@ -26,7 +26,7 @@ class Selection:
         return tuple(self.source.evidence(record.start, record.end) for record in records)
 
 
-def selections(inquiry: Inquiry, counts: Sequence[Need]) -> list[Selection]:
+def selections(inquiry: ClaimContext, counts: Sequence[Need]) -> list[Selection]:
     """Each complete table in whose terms the whole claim can be read."""
     found = (
         Selection(source, table, conditions_in(table, inquiry.needs, counts))

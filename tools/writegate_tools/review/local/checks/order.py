@@ -4,12 +4,12 @@ import re
 from dataclasses import replace
 
 from writegate_policies import Outcome
+from writegate_tools.english.claim_context import ClaimContext
 from writegate_tools.english.claims import Form
 from writegate_tools.english.matching import Hit, Needs, match_claim
 from writegate_tools.english.matching.arithmetic import seconds_between
-from writegate_tools.gate.unmatched_words import left_over
-from writegate_tools.inquiry import Inquiry
-from writegate_tools.report import Report
+from writegate_tools.english.report import Report
+from writegate_tools.review.local.checks.unmatched_words import left_over
 from writegate_tools.text.moments import Moment
 from writegate_tools.text.shortening import shortened
 from writegate_tools.text.words import any_of
@@ -28,7 +28,7 @@ _SEQUENCES = (
 _HALF_A_DAY = 12 * 3600
 
 
-def check(inquiry: Inquiry) -> Report | None:
+def check(inquiry: ClaimContext) -> Report | None:
     claim = inquiry.claim
     if inquiry.needs.negated or claim.form is not Form.ASSERTION:
         return None
@@ -44,7 +44,7 @@ def check(inquiry: Inquiry) -> Report | None:
     return Report(Outcome.CONTRADICTED, reason, (late_hit.evidence, early_hit.evidence))
 
 
-def _event(inquiry: Inquiry, words: str) -> tuple[Hit, Moment] | None:
+def _event(inquiry: ClaimContext, words: str) -> tuple[Hit, Moment] | None:
     """The one record that has all of these words, and its one time."""
     needs = Needs(replace(inquiry.claim, statement=words, context=""))
     hits = match_claim(needs, inquiry.scope).ranked

@@ -3,10 +3,10 @@
 import re
 
 from writegate_policies import Kind
+from writegate_tools.english.claim_context import ClaimContext
 from writegate_tools.english.matching import Hit, Need, Needs
 from writegate_tools.evidence import Field
-from writegate_tools.gate.unmatched_words import is_plain, left_over, position
-from writegate_tools.inquiry import Inquiry
+from writegate_tools.review.local.checks.unmatched_words import is_plain, left_over, position
 from writegate_tools.text.words import stem, table
 
 _NOT_ABOUT_A_FIELD = (Kind.RECOMMENDATION, Kind.DEFINITION, Kind.ROOT_CAUSE, Kind.ACTION)
@@ -19,7 +19,7 @@ _SORTS = table("""
 _LINKS = frozenset(map(stem, table("sitting sits stands marked flagged configured comes amounts")))
 
 
-def named_records(inquiry: Inquiry) -> list[Hit]:
+def named_records(inquiry: ClaimContext) -> list[Hit]:
     needs = inquiry.needs
     if needs.universal or needs.exclusive or not is_plain(needs) or inquiry.claim.kind in _NOT_ABOUT_A_FIELD:
         return []
@@ -39,7 +39,7 @@ def unaccounted(hit: Hit, needs: Needs) -> list[Need]:
     return [need for need in rest if need.value or not (need.stem in _LINKS or _is_a_sort(need, hit, needs))]
 
 
-def is_shown_elsewhere(inquiry: Inquiry, need: Need, hit: Hit) -> bool:
+def is_shown_elsewhere(inquiry: ClaimContext, need: Need, hit: Hit) -> bool:
     """Whether another record about the same thing has it, or it can be worked out."""
     naming = _naming_fields(hit)
     subject = [name for name, (_, field) in hit.met.items() if field in naming and name.met_by(field, value_only=True)]

@@ -2,28 +2,25 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from datetime import datetime
 
 from writegate_policies import (
     Finding,
     Kind,
     Level,
-    Observation,
     Outcome,
-    Policy,
     Provenance,
-    class_at,
-    fresh_until,
     meets_bar,
 )
 from writegate_tools.english.claims import Claim
 from writegate_tools.english.claims.kinds import NOW
 from writegate_tools.english.claims.reading import mask
+from writegate_tools.english.report import Report
 from writegate_tools.evidence import Evidence, Record, Source
 from writegate_tools.evidence.readers.diffs import CHANGES, FILES
 from writegate_tools.evidence.readers.running_text import LOG
-from writegate_tools.report import Report
+from writegate_tools.submission import Submission
 from writegate_tools.text.words import FUNCTION_WORDS, phrases, words
 
 _ONGOING = re.compile(r"\b(?:is|are|am)(?: not)? \w+ing\b")
@@ -34,23 +31,22 @@ _ABOUT_THE_RECORD = phrases("shows, show, showing, records, lists, contains, men
 
 @dataclass(frozen=True)
 class Standing:
-    policy: Policy
-    surface: str
-    now: datetime
-    task: int
-    sources: Mapping[str, Source]
-    watched: Mapping[str, datetime | None] = field(default_factory=dict)
-    """For each source that shows files whose edits are seen, when they were next edited."""
+    submission: Submission
 
     @property
     def level(self) -> Level:
-        return self.policy.level(self.surface)
+        return self.submission.level
+
+    @property
+    def sources(self) -> Mapping[str, Source]:
+        return self.submission.visible.sources
+
+    @property
+    def now(self) -> datetime:
+        return self.submission.freshness.now
 
     def class_of(self, source: Source, about_now: bool) -> Provenance:
-        return class_at(self._observation(source), self.policy, self.now, about_now)
-
-    def fresh_until(self, source: Source) -> datetime | None:
-        return fresh_until(self._observation(source), self.policy)
+        return self.submission.freshness.class_of(source, about_now)
 
     def about_now(self, claim: Claim, evidence: Sequence[Evidence]) -> bool:
         """Words alone cannot tell "the limit is 5 s" from "the lag is 7 s". The evidence can."""
@@ -67,8 +63,6 @@ class Standing:
         kind = claim.kind
         if kind in (Kind.FACT, Kind.STATE):
             kind = Kind.STATE if about_now else Kind.FACT
-        if report.kind and set(self.level.bar(report.kind, about_now)) < set(self.level.bar(kind, about_now)):
-            kind, about_now = report.kind, about_now or report.kind is Kind.STATE
         classes = tuple(dict.fromkeys(self.class_of(self.sources[piece.key], about_now) for piece in report.evidence))
         guess = claim.guess or self._hedge_is_a_guess(claim, report.outcome)
         return Finding(claim.statement or claim.text, kind, report.outcome, classes, about_now, guess, claim.headings)
@@ -82,10 +76,6 @@ class Standing:
         finding = self.finding(claim, Report(Outcome.SUPPORTED, "", tuple(evidence)))
         bar = self.level.bar(finding.kind, finding.about_now)
         return [source for source in sources if self.class_of(source, finding.about_now) in bar]
-
-    def _observation(self, source: Source) -> Observation:
-        watched = source.key in self.watched
-        return replace(source.observation(self.task), watched=watched, edited_at=self.watched.get(source.key))
 
     def _hedge_is_a_guess(self, claim: Claim, outcome: Outcome) -> bool:
         """A "may" that no source shares counts as a label, where guesses are allowed."""

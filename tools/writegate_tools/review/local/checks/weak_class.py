@@ -1,16 +1,16 @@
 """A claim that cannot meet its bar, because only sources of too weak a class have what it needs."""
 
 from writegate_policies import Kind, Outcome
+from writegate_tools.english.claim_context import ClaimContext
 from writegate_tools.english.matching import Hit, Need
-from writegate_tools.inquiry import Inquiry
-from writegate_tools.report import Report
+from writegate_tools.english.report import Report
 
 _MOSTLY_THERE = 0.6
 _NEARLY_ALL_THERE = 0.8
 _HARDLY_THERE = 0.45
 
 
-def check(inquiry: Inquiry) -> Report | None:
+def check(inquiry: ClaimContext) -> Report | None:
     if len(inquiry.usable) == len(inquiry.scope) or inquiry.claim.guess or inquiry.claim.hedged:
         return None
     match = inquiry.match
@@ -31,16 +31,16 @@ def check(inquiry: Inquiry) -> Report | None:
     return Report(Outcome.TOO_WEAK, "", (holder.evidence,)) if holder else None
 
 
-def _has_a_strong_number(inquiry: Inquiry) -> bool:
+def _has_a_strong_number(inquiry: ClaimContext) -> bool:
     """What is weak may then be only a limit or a rate, and each part of a claim meets its own bar."""
     return any(need not in inquiry.strong_match.unmet for need, _ in inquiry.needs.quantities() if not need.is_small)
 
 
-def _is_weak(inquiry: Inquiry, hit: Hit) -> bool:
+def _is_weak(inquiry: ClaimContext, hit: Hit) -> bool:
     return hit.source not in inquiry.usable
 
 
-def _says_it_alone(inquiry: Inquiry) -> bool:
+def _says_it_alone(inquiry: ClaimContext) -> bool:
     """Weak sources have nearly the whole claim, and the strong ones little of it."""
     match = inquiry.match
     if not match.needed or not _is_weak(inquiry, match.needed[0]):
@@ -49,7 +49,7 @@ def _says_it_alone(inquiry: Inquiry) -> bool:
     return len(its_words) > 1 and match.coverage >= _NEARLY_ALL_THERE and inquiry.strong_match.coverage < _HARDLY_THERE
 
 
-def _is_a_value_lacking(inquiry: Inquiry, need: Need) -> bool:
+def _is_a_value_lacking(inquiry: ClaimContext, need: Need) -> bool:
     return bool(need.value) and not need.is_small and not any(map(need.written_in, inquiry.usable))
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from writegate_policies import Kind, Outcome
+from writegate_tools.english.claim_context import ClaimContext
 from writegate_tools.english.matching import Hit, Needs
 from writegate_tools.english.matching.match import ranked_hits
+from writegate_tools.english.report import Report
 from writegate_tools.evidence import Field, Source
-from writegate_tools.gate.named_record import stated_fields
-from writegate_tools.gate.unmatched_words import is_plain
-from writegate_tools.inquiry import Inquiry
-from writegate_tools.report import Report
+from writegate_tools.review.local.checks.named_record import stated_fields
+from writegate_tools.review.local.checks.unmatched_words import is_plain
 from writegate_tools.text.shortening import shortened
 from writegate_tools.text.words import stems
 
@@ -17,14 +17,14 @@ _SAME_TIME_SECONDS = 2
 _ABOUT_A_READING = (Kind.STATE, Kind.FACT, Kind.COUNT)
 
 
-def check(inquiry: Inquiry) -> Report | None:
+def check(inquiry: ClaimContext) -> Report | None:
     claim, needs = inquiry.claim, inquiry.needs
     if not claim.present or claim.kind not in _ABOUT_A_READING or needs.negated or not is_plain(needs):
         return None
     return _disputed(inquiry) or _number_gone(inquiry)
 
 
-def precedence(inquiry: Inquiry, source: Source, other: Source) -> float:
+def precedence(inquiry: ClaimContext, source: Source, other: Source) -> float:
     """Above zero if `source` overrules `other`, below if it is overruled."""
     if inquiry.superseded.get(other) is source:
         return 1
@@ -34,11 +34,11 @@ def precedence(inquiry: Inquiry, source: Source, other: Source) -> float:
     return _strength(inquiry, source) - _strength(inquiry, other) or (later if abs(later) > _SAME_TIME_SECONDS else 0)
 
 
-def _strength(inquiry: Inquiry, source: Source) -> int:
+def _strength(inquiry: ClaimContext, source: Source) -> int:
     return inquiry.standing.class_of(source, about_now=True).strength
 
 
-def _disputed(inquiry: Inquiry) -> Report | None:
+def _disputed(inquiry: ClaimContext) -> Report | None:
     readings = [source for source in dict.fromkeys([*inquiry.cited, *inquiry.task_sources]) if source.is_reading]
     if len(readings) < 2:
         return None
@@ -59,7 +59,7 @@ def _disputed(inquiry: Inquiry) -> Report | None:
     return None
 
 
-def _number_gone(inquiry: Inquiry) -> Report | None:
+def _number_gone(inquiry: ClaimContext) -> Report | None:
     """The claim's number is in an earlier run of a command, and the same field has another in the latest run."""
     needs = inquiry.needs
     gone = [need for need, _ in needs.quantities() if need in inquiry.match.unmet and not need.is_label]
@@ -105,7 +105,7 @@ def _are_alone(*hits: Hit) -> bool:
     return all(len(hit.source.document.records) == 1 for hit in hits)
 
 
-def _is_same_thing(inquiry: Inquiry, best: Hit, rival: Hit) -> bool:
+def _is_same_thing(inquiry: ClaimContext, best: Hit, rival: Hit) -> bool:
     if not all(map(rival.covers, best.asked)):
         return False
     names = {field.value for field in _named_by_claim(best)}
