@@ -33,7 +33,7 @@ def new_ledger(folder: Path) -> Path:
     with FileLock(folder / "lock"):
         earlier = sorted(folder.glob("*.db"))
         ledger = Ledger(path)
-        for other in earlier[-SCANS_KEPT:]:
+        for other in reversed(earlier):
             _carry_over(other, ledger)
         ledger.close()
         for old in earlier[: 1 - SCANS_KEPT]:
