@@ -19,7 +19,9 @@ def home_fixture(tmp_path, monkeypatch):
     home = tmp_path / "my home"
     home.mkdir()
     for name in list(os.environ):
-        if name.startswith(("WRITEGATE_", "XDG_", "GIT_", "CLAUDE", "FORCE_", "PRE_COMMIT")):
+        if name.startswith(
+            ("WRITEGATE_", "XDG_", "GIT_", "CLAUDE", "CODEX_", "COPILOT_", "LOCALAPPDATA", "FORCE_", "PRE_COMMIT")
+        ):
             monkeypatch.delenv(name)
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(home))

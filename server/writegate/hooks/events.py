@@ -121,7 +121,8 @@ def _sender(host: str, given: dict[str, Any]) -> str:
         return "cursor"
     if host in ("claude-code", "vscode") and given.keys() & {"toolName", "toolCalls", "tool_result"}:
         return "copilot"
-    return "vscode" if host == "claude-code" and "timestamp" in given and "permission_mode" not in given else host
+    is_vscode = isinstance(given.get("timestamp"), str) and not given.keys() & {"permission_mode", "tool_result"}
+    return "vscode" if is_vscode and host in ("claude-code", "copilot") else host
 
 
 def _event_implied(fields: dict[str, Any]) -> str:

@@ -13,9 +13,13 @@ from writegate_tools.work.shell import UNKNOWN, Edit, read_file
 
 _HOST_SETTINGS = re.compile(
     r"/\.(?:claude/settings[\w.]*|(?:cursor|codex)/hooks|(?:github/)?copilot/settings[\w.]*|(?:github|copilot)/hooks/[^/]+)\.json$"
+    r"|/\.codex/config\.toml$"
 )
 _OWN_HOOK = re.compile(r'(?i)"[^"\n]*writegate[^"\n]*"')
-_HOOKS_OFF = re.compile(r'"disableAllHooks"\s*:\s*true|"WRITEGATE_\w+"\s*:\s*"[^"]*"|"writegate[^"]*"\s*:\s*false')
+_HOOKS_OFF = re.compile(
+    r'"disableAllHooks"\s*:\s*true|"WRITEGATE_\w+"\s*:\s*"[^"]*"|"writegate[^"]*"\s*:\s*false'
+    r"|hooks\s*=\s*false"
+)
 
 
 class Protected:

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
-from writegate.setup import jsonc
+from writegate.setup import jsonc, toml_text
 from writegate_tools.errors import InvalidInput
 
 
@@ -33,17 +33,24 @@ class SettingsFile:
     def read(cls, path: Path) -> Self:
         return cls(path, exact_text(path))
 
+    @property
+    def is_toml(self) -> bool:
+        return self.path.suffix == ".toml"
+
     @cached_property
     def text(self) -> str:
         stored = self.stored or ""
+        if self.is_toml:
+            return stored
         return stored if not jsonc.is_empty(stored) else stored + "\n" * bool(jsonc.comments(stored)) + "{}\n"
 
     @cached_property
     def value(self) -> dict[str, Any]:
         try:
-            value = jsonc.parse(self.text)
+            value = (toml_text if self.is_toml else jsonc).parse(self.text)
         except (ValueError, RecursionError) as error:
-            raise InvalidInput(f"`{self.path}` is not valid JSON: {error}; repair it first") from error
+            form = "TOML" if self.is_toml else "JSON"
+            raise InvalidInput(f"`{self.path}` is not valid {form}: {error}; repair it first") from error
         if not isinstance(value, dict):
             raise InvalidInput(f"`{self.path}` does not hold a JSON object; repair it first")
         return value
@@ -56,6 +63,8 @@ class SettingsFile:
 
     def with_section(self, key: str, members: dict[str, Any], **defaults: Any) -> str:
         """An empty section is taken out."""
+        if self.is_toml:
+            return toml_text.with_table(self.text, key, members)
         if not members:
             return jsonc.rewritten(self.text, {name: item for name, item in self.value.items() if name != key})
         others = defaults | self.value

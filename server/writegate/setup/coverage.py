@@ -12,7 +12,7 @@ from writegate.setup.changes import SettingsFile
 from writegate.setup.hook_entries import events_in, own_hooks
 from writegate.setup.hosts import HOSTS, Host, host_named
 from writegate.setup.launch import command_line, runs
-from writegate.setup.plans import NAME, WRAPPED, has_plugin
+from writegate.setup.plans import NAME, WRAPPED, has_plugin, hooks_are_off_in
 from writegate_policies import Policy
 from writegate_tools.errors import InvalidInput
 from writegate_tools.guard import treatment_of
@@ -61,6 +61,8 @@ async def _of_host(host: Host, policy: Policy) -> AsyncIterator[Finding]:
             yield Finding("FAIL", f"{host.title}: no gateway starts the wrapped {', '.join(wrapped)}", install)
     if hooks:
         yield Finding("ok", f"{host.title}: hooks check its shell, its edits and the tools of its servers")
+        if host.last_step:
+            yield Finding("note", f"{host.title}: whether its hooks are trusted was not examined", host.last_step)
         return
     if host.hooks_file:
         repair = f"{install}, and keep `disableAllHooks` out of its settings"
@@ -69,7 +71,7 @@ async def _of_host(host: Host, policy: Policy) -> AsyncIterator[Finding]:
         unseen = "connectors and extensions, which its settings file does not list, bypass the gate"
         yield Finding("note", f"{host.title}: {unseen}")
     wrap = f"run `writegate install {host.name}{' --wrap' * (not host.hooks_file)}`"
-    if any(not runs(entry, "serve") for entry in servers.values()):
+    if host.servers_file.suffix == ".json" and any(not runs(entry, "serve") for entry in servers.values()):
         async for finding in _direct_servers(host, policy, wrap):
             yield finding
     # They are named and not started: opening a project is no consent to run what its files name.
@@ -95,7 +97,7 @@ async def _direct_servers(host: Host, policy: Policy, repair: str) -> AsyncItera
 
 def _checking_hooks(host: Host) -> list[dict[str, Any]]:
     """Those that run before a call, since only they can stop one."""
-    if not host.hooks_file:
+    if not host.hooks_file or hooks_are_off_in(SettingsFile.read(host.servers_file)):
         return []
     file = SettingsFile.read(host.hooks_file)
     projects = [".claude/settings.json", ".claude/settings.local.json"] * (host.name == "claude-code")
@@ -108,6 +110,6 @@ def _checking_hooks(host: Host) -> list[dict[str, Any]]:
 def _program_of(hook: dict[str, Any]) -> str:
     if "args" in hook:
         return str(hook["command"])
-    words = shlex.shlex(hook["command"].removeprefix("& "), posix=True)
+    words = shlex.shlex(command_line(hook).removeprefix("& "), posix=True)
     words.whitespace_split, words.escape, words.commenters = True, "", ""
     return words.get_token() or ""

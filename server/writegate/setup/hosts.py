@@ -2,12 +2,13 @@
 
 import os
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from platformdirs import user_config_path
 
-HOSTS = ("claude-desktop", "claude-code", "cursor", "vscode")
+HOSTS = ("claude-desktop", "claude-code", "codex", "copilot", "cursor", "vscode")
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,10 @@ class Host:
     hooks_file: Path | None = None
     section: str = "mcpServers"
     project_files: tuple[str, ...] = ()
+    server_fields: dict[str, Any] = field(default_factory=lambda: {"type": "stdio"})
+    """What a server's entry has besides its command."""
+    last_step: str = ""
+    """What the user must do in the host before the hooks run."""
 
     @property
     def folder(self) -> Path:
@@ -35,15 +40,35 @@ def own_folder(host: str) -> Path:
 
 def host_named(name: str) -> Host:
     home, apps = Path.home(), _applications_folder()
-    claude = Path(moved).expanduser() if (moved := os.environ.get("CLAUDE_CONFIG_DIR")) else None
+    claude = _moved_by("CLAUDE_CONFIG_DIR")
+    codex, copilot = _moved_by("CODEX_HOME") or home / ".codex", _moved_by("COPILOT_HOME") or home / ".copilot"
     hosts = (
-        Host("claude-desktop", "Claude Desktop", apps / "Claude/claude_desktop_config.json"),
+        Host("claude-desktop", "Claude Desktop", _claude_desktop_file(apps), server_fields={}),
         Host(
             "claude-code",
             "Claude Code",
             (claude or home) / ".claude.json",
             (claude or home / ".claude") / "settings.json",
             project_files=(".mcp.json",),
+        ),
+        Host(
+            "codex",
+            "Codex",
+            codex / "config.toml",
+            codex / "hooks.json",
+            section="mcp_servers",
+            # Its default of 10 s is short for a first start.
+            server_fields={"startup_timeout_sec": 60},
+            last_step="Codex skips a new or changed hook until you trust it: open /hooks there, and trust Writegate's.",
+        ),
+        Host(
+            "copilot",
+            "Copilot CLI",
+            copilot / "mcp-config.json",
+            # Not VS Code's file, so that either host can be uninstalled alone.
+            copilot / "hooks/writegate-cli.json",
+            project_files=(".mcp.json", ".github/mcp.json"),
+            server_fields={"type": "stdio", "tools": ["*"]},
         ),
         Host(
             "cursor",
@@ -56,12 +81,28 @@ def host_named(name: str) -> Host:
             "vscode",
             "VS Code",
             apps / "Code/User/mcp.json",
-            home / ".copilot/hooks/writegate.json",
+            copilot / "hooks/writegate.json",
             section="servers",
             project_files=(".vscode/mcp.json", ".mcp.json"),
         ),
     )
     return next(host for host in hosts if host.name == name)
+
+
+def _moved_by(variable: str) -> Path | None:
+    return Path(folder).expanduser() if (folder := os.environ.get(variable)) else None
+
+
+def _claude_desktop_file(apps: Path) -> Path:
+    """On Windows the packaged app has a folder of its own, whose file hides the usual one."""
+    name, local = "claude_desktop_config.json", _moved_by("LOCALAPPDATA")
+    usual = apps / "Claude" / name
+    if not local:
+        return usual
+    packaged = [package / "LocalCache/Roaming/Claude" / name for package in sorted(local.glob("Packages/Claude_*"))]
+    # Later builds move their files out of the package.
+    files = [*sorted(local.glob(f"Claude-Data/*/{name}")), *packaged, usual]
+    return next((file for file in files if file.exists()), files[0])
 
 
 def _applications_folder() -> Path:

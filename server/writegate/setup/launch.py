@@ -41,7 +41,9 @@ def command_line(entry: Any) -> str:
     if not isinstance(entry, dict):
         return ""
     arguments = entry.get("args")
-    return " ".join(map(str, [entry.get("command", ""), *(arguments if isinstance(arguments, list) else [])]))
+    return " ".join(
+        map(str, [entry.get("command", entry.get("bash", "")), *(arguments if isinstance(arguments, list) else [])])
+    )
 
 
 def runs(entry: Any, subcommand: str) -> bool:

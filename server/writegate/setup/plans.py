@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from writegate.hooks.config import hook_settings
-from writegate.setup import jsonc
+from writegate.setup import jsonc, toml_text
 from writegate.setup.changes import Change, SettingsFile, backups_of
 from writegate.setup.hook_entries import events_in, own_hooks, with_own
 from writegate.setup.hosts import Host
@@ -30,6 +30,11 @@ class Plan:
 
 def has_plugin(settings: SettingsFile) -> bool:
     return any(name.startswith(f"{NAME}@") and on for name, on in settings.section("enabledPlugins").items())
+
+
+def hooks_are_off_in(servers: SettingsFile) -> bool:
+    """Codex's switch, under its name and its older one."""
+    return servers.is_toml and False in map(servers.section("features").get, ("hooks", "codex_hooks"))
 
 
 def installation(host: Host, options: list[str], wrap: bool, observe: bool, answers: bool) -> Plan:
@@ -61,6 +66,9 @@ def installation(host: Host, options: list[str], wrap: bool, observe: bool, answ
         own = frame.pop("hooks")
         after = hooks.with_section("hooks", with_own(events_in(hooks), own), **frame)
         plan.change(hooks, after, [f"+ hooks on {', '.join(own)}: {shlex.join(command)}"])
+        plan.notes += filter(None, [host.last_step])
+        if hooks_are_off_in(file):
+            plan.notes.append(f"No hook runs until you take `hooks = false` out of `[features]` in `{file.path}`.")
         if hooks.value.get("disableAllHooks"):
             plan.notes.append(f"No hook runs until you take `disableAllHooks` out of `{hooks.path}`.")
     elif not wrap and (others or not wrapped):
@@ -117,24 +125,21 @@ def _require_no_other_set_up(host: Host, servers: dict[str, Any], hooks: Setting
 
 def _server_entry(host: Host, present: dict[str, Any], command: list[str], variables: dict[str, str]) -> dict[str, Any]:
     """What the user added to it stays, such as a reviewer's key."""
-    entry = {} if host.name == "claude-desktop" else {"type": "stdio"}
     environment = {"env": variables | (present.get("env") or {})} if variables else {}
-    return entry | present | {"command": command[0], "args": command[1:]} | environment
+    return host.server_fields | present | {"command": command[0], "args": command[1:]} | environment
 
 
 def _as_before(file: SettingsFile, after: str, host: Host) -> str | None:
     """A backup that says the same also has the user's order and layout. A file that `install` made goes."""
-    content = _content(after)
+    content = _content(SettingsFile(file.path, after))
     for backup in backups_of(file.path, host.folder):
         earlier = SettingsFile.read(backup)
-        if _content(earlier.text) == content:
+        if _content(earlier) == content:
             return earlier.stored
     return None if content == ({}, []) and not file.path.is_symlink() else after
 
 
-def _content(text: str) -> tuple[dict[str, Any], list[str]]:
-    """Without the empty sections, and Cursor's `version`, that adding an entry may have brought."""
-    settings = jsonc.parse(text).items()
-    return {key: value for key, value in settings if value != {} and (key, value) != ("version", 1)}, jsonc.comments(
-        text
-    )
+def _content(file: SettingsFile) -> tuple[dict[str, Any], list[str]]:
+    """Without the empty sections, and the `version`, that adding an entry may have brought."""
+    settings = {key: value for key, value in file.value.items() if value != {} and (key, value) != ("version", 1)}
+    return settings, (toml_text if file.is_toml else jsonc).comments(file.text)

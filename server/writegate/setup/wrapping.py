@@ -17,6 +17,10 @@ _LOCAL = ("localhost", "127.0.0.1", "::1")
 
 def reason_to_leave(name: str, entry: Any, host: Host, servers: SettingsFile, hooks: SettingsFile | None) -> str:
     """Empty for a server that can be moved."""
+    if servers.is_toml:
+        return f"{host.title}'s hooks check its calls, and the gateway does not read its form of entry"
+    if isinstance(entry, dict) and entry.get("tools", ["*"]) not in (["*"], "*"):
+        return "its entry allows only some of its tools, and the gateway would offer them all"
     if not isinstance(entry, dict) or not (entry.get("command") or entry.get("url")):
         return "its entry has neither `command` nor `url`"
     projects = [project for project in servers.section("projects").values() if isinstance(project, dict)]

@@ -38,7 +38,16 @@ PERSON = only("name", name=TEXT, email=TEXT, url=TEXT)
 HOOK = only(
     "type", "command", type={"const": "command"}, command=TEXT, timeout={"type": "number"}, onFailure={"const": "block"}
 )
-EVENTS = ("SessionStart", "SessionEnd", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure", "Stop")
+EVENTS = (
+    "SessionStart",
+    "SessionEnd",
+    "SubagentStart",
+    "UserPromptSubmit",
+    "PreToolUse",
+    "PostToolUse",
+    "PostToolUseFailure",
+    "Stop",
+)
 SCHEMAS = {
     ".claude-plugin/plugin.json": only(
         "name", name=NAME, version=TEXT, description=TEXT, author=PERSON, keywords=list_of(TEXT)

@@ -13,6 +13,7 @@ from mcp import Client, StdioServerParameters
 
 from set_up import GATE, home_fixture, writegate  # noqa: F401
 from writegate.setup import jsonc
+from writegate.setup.changes import SettingsFile
 from writegate.setup.hosts import HOSTS, host_named
 
 pytestmark = pytest.mark.usefixtures("home")
@@ -85,7 +86,7 @@ def test_a_new_home_gets_the_server_and_hooks_once_and_loses_them_again(name, ho
     assert "Restart" in succeed("install", name).output
     installed = files_in(home)
     assert set(installed) == {host.servers_file, host.hooks_file} - {None}
-    assert "serve" in read(host.servers_file)[host.section]["writegate"]["args"]
+    assert "serve" in SettingsFile.read(host.servers_file).value[host.section]["writegate"]["args"]
     assert "already" in succeed("install", name).output
     assert files_in(home) == installed
     succeed("uninstall", name)
