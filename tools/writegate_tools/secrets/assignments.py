@@ -4,7 +4,15 @@ import re
 from collections.abc import Iterator
 
 from writegate_tools.secrets.names import NAME_PARTS, is_secret_name, marks
-from writegate_tools.secrets.values import Span, is_place, is_random, is_wordlike, reads_as_words, speaks_of_secrets
+from writegate_tools.secrets.values import (
+    Span,
+    is_phrase,
+    is_place,
+    is_random,
+    is_wordlike,
+    reads_as_words,
+    speaks_of_secrets,
+)
 
 QUOTED = r"""\\"(?P<escaped>(?:[^"\\\n]|\\[^"n]){1,4000}+)\\"|"(?P<double>(?:[^"\\\n]|\\.){1,4000}+)"
     |'(?P<single>[^'\n]{1,4000}+)'"""
@@ -32,13 +40,17 @@ _CODE = re.compile(
     r"[&*!(\[{]*+[A-Za-z_$]\w*+(?:(?:\??\.|::|->)[A-Za-z_]\w*+)*+(?:[(\[<{].*|[,;)!?]*+)|[(\[{].{0,2}|/.*/\w?[,;]?"
 )
 _CALLED = re.compile(r"[(\[<{]|\.|::|->")
+# In a manifest these give the name of a Secret.
+_NAMES_ANOTHER = re.compile(r"(?i)^(?:secret|credentials?)$|existing|pull|tls|from")
+_VALUE_FIRST = re.compile(r"- value: [\"']?([^\n]{1,4000}?)[\"']?\r?\n +name: (\w+)")
 _CODE_FILE = re.compile(r"\.(?:py|[jt]sx?|go|rs|java|kt|rb|php|cs|c|cc|cpp|h|swift|scala|md)\b")
-_SETTINGS_FILE = re.compile(r"\benv\b|printenv|\.(?:ya?ml|ini|cfg|conf|cnf|properties)\b|credentials")
+_SETTINGS_FILE = re.compile(r"\benv\b|printenv|\.(?:ya?ml|ini|cfg|conf|cnf|properties)\b|credentials|\.\w+rc\b")
 
 
 def by_name(text: str, lower: str, origin: str) -> Iterator[Span]:
     in_code = bool(_CODE_FILE.search(origin))
     in_settings = not in_code and bool(_SETTINGS_FILE.search(origin))
+    yield from (pair.span(1) for pair in _VALUE_FIRST.finditer(text) if marks(pair[2]) in ("password", "key"))
     done = 0
     for at in sorted(at for part in NAME_PARTS for at in _places(part, lower)):
         if at < done:
@@ -101,7 +113,7 @@ def _value(text: str, name_start: int, assigned: re.Match[str], in_code: bool, i
     if marks(name) == "maybe":
         is_secret = is_random(value) and len(value) >= 16 and " " not in value and not assigned["gap"]
     elif marks(name) == "key" and not (is_variable and (is_setting or assigned["argument"])):
-        is_secret = _is_generated(value) or (is_setting and " " in value and not speaks_of_secrets(value))
+        is_secret = _is_generated(value) or (is_setting and is_phrase(value) and not _NAMES_ANOTHER.search(name))
     elif marks(name) == "key":
         is_secret = len(value) >= 8 and not (in_code and is_wordlike(value)) and not speaks_of_secrets(value)
     elif is_setting or (is_flag and not value.startswith("-") and (group != "bare" or value.count("-") > 1)):
@@ -133,6 +145,6 @@ def _is_password(value: str, assigned: re.Match[str], begins_line: bool) -> bool
         is_chosen = len(value) >= 6 and bool(re.search(r"[A-Za-z]\d|\d[A-Za-z]|\w[!@#$%^&*+]", value))
         return bool(assigned["sign"]) or is_chosen or is_random(value)
     ends_line = assigned.string[assigned.end() : assigned.end() + 1] in "\r\n"
-    is_phrase = len(re.findall(r"[-_.]\w", value)) >= 2 and assigned.lastgroup == "bare"
+    is_long = is_phrase(value) and assigned.lastgroup == "bare"
     is_field = bool(assigned["sign"]) or len(assigned["gap"] or "") > 1
-    return (is_field and (is_phrase or (begins_line and ends_line))) or (is_phrase and not assigned["gap"])
+    return (is_field and (is_long or (begins_line and ends_line))) or (is_long and not assigned["gap"])

@@ -41,6 +41,7 @@ _PLACES = [
         ("cookie", r"cookie\\?[\"']?: ?\\?[\"']?[\w.-]{1,100}+=([\w%+/=.-]{16,}+)"),
         ("authorization", r"authorization\\?[\"']?[:=] ?\\?[\"']?(?:bearer|basic|token|apikey) ([\w.~+/-]{12,}+=*)"),
         ("curl ", r"curl [^\n|;]{0,300}?(?:-u|--user) [\"'][^\s:]{1,200}+:([^\n\"']{1,200}+)"),
+        ("vault login", r"vault login (?!-)([\w.-]{12,}+)(?!=)"),
         ("sshpass", rf"sshpass -p ?{_ARGUMENT}"),
         ("identified ", r"identified (?:with \w+ )?by '([^'\n]{1,200}+)'"),
         ("password '", r"(?:user|role) \S{1,100}+ (?:\w+ ){0,6}password '([^'\n]{1,200}+)'"),

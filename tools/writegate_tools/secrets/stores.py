@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from writegate_tools.secrets.assignments import QUOTED
 from writegate_tools.secrets.names import is_secret_name, marks
-from writegate_tools.secrets.values import Span, is_id, is_place, is_random, is_wordlike
+from writegate_tools.secrets.values import Span, is_id, is_phrase, is_place, is_random, is_wordlike
 
 _PRINTS_A_SECRET = re.compile(
     r"""(?x) \b(?:gh|glab|fly|flyctl|heroku)\ auth[ :]token | print-(?:access|identity)-token | \ create\ token
@@ -15,12 +15,13 @@ _PRINTS_A_SECRET = re.compile(
     | \bop\ (?:read|item\ get) | \b(?:go)?pass\ show | ^pass\ \w+/ | \bbw\ get | find-(?:generic|internet)-password
     | secret-tool\ lookup | keyring\ get | doppler\ secrets | \bwhoami\ (?:-t|--show-token) | view-secret
     | \bget\ secrets?\b.*(?:jsonpath|template|\|\ ?[jy]q).*data\b | \bopenssl\ rand | \bpwgen\b | \bwg\ genkey
-    | \bsops\ (?:-d|--decrypt|decrypt) | ansible-vault\ view | -c\ .*secrets\.token_ | rails\ secret\b"""
+    | \bsops\ (?:-d|--decrypt|decrypt) | ansible-vault\ view | -c\ .*secrets\.token_ | rails\ secret\b | account\ keys\ list"""
 )
 _PRINTS_A_NAME = re.compile(
     r"""(?x) (?:printenv | config:get | config(?:ure)?\ get | (?:terraform|tofu|stack)\ output | \bjq)\ ([\w. '"-]+)
     | (?:echo|printf|Write-Output)\ (?:-n\ |\S{0,3}%s\S{0,3}\ )?"?\$\{?(?:env:)?(\w+)\}?"?(?:$|[\s'])"""
 )
+_CUTS_OUT = re.compile(r"""grep (?:-\w+ )?["']?\^?([A-Z_]++)[^|\n]*\| ?(?:cut|awk|sed) """)
 _FILE_READ = re.compile(r"""(?i)\b(?:cat|head|tail|less|bat|type|get-content) ([^|;&<>\n]+)|path": "([^"]+)"|^(\S+)$""")
 _HOLDS_A_SECRET = re.compile(r"/run/secrets/.|\.key$|(?<![a-z])(?:token|password|pass|secret|api[_-]?key)(?:\.txt)?$")
 _HOLDS_CREDENTIALS = re.compile(
@@ -61,6 +62,7 @@ def by_origin(text: str, origin: str) -> Iterator[Span]:
     if any("pgpass" in file for file in files):
         yield from (found.span(1) for found in _PGPASS.finditer(text))
     names_one = any(map(is_secret_name, _arguments(_PRINTS_A_NAME, command)))
+    names_one |= any(map(is_secret_name, _CUTS_OUT.findall(whole)))
     if names_one or _PRINTS_A_SECRET.search(command) or any(map(_HOLDS_A_SECRET.search, files)):
         is_alone = not _SEVERAL_COMMANDS.search(re.sub(r"^cd \S+ && |2>\S+|; ?echo$", "", whole))
         yield from _printed(text, is_alone)
@@ -87,16 +89,18 @@ def _printed(text: str, alone: bool) -> Iterator[Span]:
     for line in lines:
         value = line[1]
         is_whole = alone and len(lines) == 1 and not (" " in value and _FAILED.search(value))
+        is_first = alone and line is lines[0] and is_phrase(value) and value.islower() and not _FAILED.search(value)
         is_structured = re.match(r'[\[{]\s*(?:["{\[\]}]|$)|map\[|"?[\w.-]+"?: |[A-Z_]{3,}=[^=]', value)
-        if is_structured or (" " in value and not is_whole) or is_place(value):
+        if is_structured or (" " in value and not is_whole and not is_first) or is_place(value):
             continue
-        if is_whole or (len(value) >= 8 and not is_wordlike(value) and (alone or is_random(value))):
+        if is_whole or is_first or (len(value) >= 8 and not is_wordlike(value) and (alone or is_random(value))):
             quoted = len(value) > 2 and value[0] == value[-1] == '"'
             yield line.start(1) + quoted, line.end(1) - quoted
     for name, span in _fields(text):
         value = text[slice(*span)]
         is_named = (_VALUE_NAMES.fullmatch(name) and name != "Key") or is_secret_name(name)
-        is_other = alone and marks(name) != "ordinary" and not (is_wordlike(value) or is_id(value) or " " in value)
+        is_plain = is_wordlike(value) or is_id(value) or " " in value
+        is_other = alone and marks(name) != "ordinary" and (is_phrase(value) or not is_plain)
         if not is_place(value) and value != "Value" and (is_named or is_other or _is_unnamed_key(name, value)):
             yield span
     yield from (found.span(1) for found in re.finditer(r"(?<=[\[ ])[\w.-]+:([A-Za-z0-9+/]{8,}={0,2})(?=[ \]])", text))

@@ -62,6 +62,11 @@ def speaks_of_secrets(value: str) -> bool:
     return bool(_ABOUT_SECRETS.search(value)) and is_wordlike(re.sub(r"\d+$|\b[A-Za-z]\b", "", value))
 
 
+def is_phrase(value: str) -> bool:
+    """Three words or more, such as a person makes a password of."""
+    return bool(re.fullmatch(r"[A-Za-z]++(?:[-_. ][A-Za-z0-9]++){2,}", value)) and not speaks_of_secrets(value)
+
+
 def stands_in(value: str) -> bool:
     """A mask, a variable, a placeholder, a type or a state, in the place where a secret would be."""
     return MASK_PREFIX in value or value.lower() in _NO_SECRET or bool(_STAND_IN.fullmatch(value))
