@@ -54,8 +54,12 @@ def _result(submission: Submission, entry: Classed, judgement: Judgement) -> Cla
     if judgement.blocking and claim.outcome in (Outcome.UNSUPPORTED, Outcome.UNSURE, Outcome.FAILED):
         lost = visible.retracted_behind(tags or visible.held)
         reason += f"; retracted, and so left out: {', '.join(lost[-5:])}" * bool(lost)
+    text, masks = submission.draft.text[claim.start : claim.end], submission.masks
+    if masks.found and masks.already_read(text):
+        # A refusal is shown in terminals, transcripts and the logs of CI.
+        text, reason, fix = masks(text), masks(reason), masks(fix)
     return ClaimResult(
-        text=submission.draft.text[claim.start : claim.end],
+        text=text,
         start=claim.start,
         end=claim.end,
         kind=claim.kind,
@@ -136,6 +140,8 @@ def _weak(submission: Submission, finding: Finding, evidence: list[Quote]) -> _A
     if source.declared and submission.policy.declared_at_best.strength < source.provenance.strength:
         state = f"was handed in by the agent, which this policy counts as `{piece.provenance}`"
         fix = "read it with a tool" if submission.guarded else "rest it on a reference that the operator pinned"
+    elif piece.provenance is Provenance.RECORDED and submission.freshness.is_before_a_gap(source):
+        state, fix = "was read before a result that Writegate could not store", _again(source) + register
     elif source.provenance is Provenance.REFERENCE and piece.provenance is Provenance.RECORDED:
         state, fix = "was edited since it was read", _again(source) + register
     elif bar == (Provenance.REFERENCE,) or finding.kind in (Kind.DEFINITION, Kind.RECOMMENDATION):

@@ -1,6 +1,5 @@
 """`verify_write`, top to bottom: draft → parts → gate → reviewer → work record → policy → decision → ledger."""
 
-import logging
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
@@ -26,12 +25,13 @@ from writegate_tools.ledger.watches import watched
 from writegate_tools.results import ClaimResult, NotAClaim, Receipt, Tier, Verification, digest_of
 from writegate_tools.review import Reviewer, ReviewerError
 from writegate_tools.runtime import Runtime
+from writegate_tools.secrets.logs import masking_logger
 from writegate_tools.submission import Submission
 from writegate_tools.text.shortening import shortened
 from writegate_tools.work.record import WorkRecord
 
 Progress = Callable[[int, int, str], Awaitable[None]]
-logger = logging.getLogger(__name__)
+logger = masking_logger(__name__)
 _FINDINGS = TypeAdapter(list[Finding])
 _PROGRESS_SECONDS = 0.5
 
@@ -71,7 +71,7 @@ def submit(runtime: Runtime, text: str, surface: str, task: int, default_tags: t
     visible = visible_sources(ledger, task, [*runtime.pinned, *ledger.sources_of(task)], draft.keys)
     # Another task's edit makes its reading stale here too, but only this task's edits can stand in for the clock.
     edited = {key: at for other in visible.other_tasks for key, at in watched(ledger, other).items() if at}
-    freshness = Freshness(policy, runtime.clock(), task, {**edited, **watched(ledger, task)})
+    freshness = Freshness(policy, runtime.clock(), task, {**edited, **watched(ledger, task)}, ledger.latest_gap(task))
     work = WorkRecord(sorted(visible.seen, key=lambda source: source.observed_at))
     proofs = [visible.resolved(proof) for number in (*visible.other_tasks, task) for proof in ledger.proofs_of(number)]
     return Submission(draft, surface, visible, freshness, work, proofs, ledger.masks(text, task=task), guarded)

@@ -117,13 +117,13 @@ def test_a_key_in_a_reviewers_complaint_is_not_stored(start, db, tmp_path):
 def test_offsets_hold_in_the_draft_as_sent_and_in_the_texts_as_stored(start):
     author = start()
     author.register(f"é😀 {TOKEN}\n{NOTE}", "recorded")
-    draft = f"The key {TOKEN} leaked. {QUOTE} Thanks!"
+    draft = f"The key {TOKEN} leaked. {QUOTE}\n\nCloses #12"
     result = author.verify(draft)
     logged, source = author.runtime.ledger.decision(result.id), author.runtime.ledger.sources(["d_1"])["d_1"]
     assert result.clean_text == draft
     for text, decided in ((draft, result), (logged.text, logged.result)):
-        claim, thanks = decided.claims[-1], decided.not_claims[-1]
-        assert (text[claim.start : claim.end], text[thanks.start : thanks.end]) == (QUOTE, "Thanks!")
+        claim, form = decided.claims[-1], decided.not_claims[-1]
+        assert (text[claim.start : claim.end], text[form.start : form.end]) == (QUOTE, "Closes #12")
         assert source.content[claim.evidence[0].start : claim.evidence[0].end] == claim.evidence[0].quote == QUOTE
     leaked = logged.result.claims[0]
     assert logged.text[leaked.start : leaked.end] == leaked.text

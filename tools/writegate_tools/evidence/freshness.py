@@ -17,6 +17,8 @@ class Freshness:
     task: int
     watched: Mapping[str, datetime | None] = field(default_factory=dict)
     """For each source that shows files whose edits are seen, when they were next edited."""
+    gap: datetime | None = None
+    """When the task last saw a result that could not be stored. It may have been a newer reading, or an edit."""
 
     def class_of(self, source: Source, about_now: bool) -> Provenance:
         return class_at(self._observation(source), self.policy, self.now, about_now)
@@ -24,7 +26,13 @@ class Freshness:
     def fresh_until(self, source: Source) -> datetime | None:
         return fresh_until(self._observation(source), self.policy)
 
+    def is_before_a_gap(self, source: Source) -> bool:
+        can_change = source.provenance is Provenance.LIVE or source.key in self.watched
+        return can_change and self.gap is not None and source.observed_at <= self.gap
+
     def _observation(self, source: Source) -> Observation:
+        if self.is_before_a_gap(source):
+            return replace(source.observation(self.task), watched=True, edited_at=self.gap)
         watched = source.key in self.watched
         return replace(source.observation(self.task), watched=watched, edited_at=self.watched.get(source.key))
 

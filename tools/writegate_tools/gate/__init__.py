@@ -2,14 +2,14 @@
 
 from writegate_tools.english.claim_context import claims_of
 from writegate_tools.finding import ClaimFinding
-from writegate_tools.gate import coding_work, failed_command, structure, tags
+from writegate_tools.gate import coding_work, failed_command, leaked_secret, structure, tags
 from writegate_tools.submission import Submission
 
 _CHECKS = (failed_command.check, coding_work.check, structure.check)
 
 
 def run_gate(submission: Submission) -> list[ClaimFinding]:
-    refusals = list(tags.check(submission))
+    refusals = [*leaked_secret.check(submission), *tags.check(submission)]
     for claim in claims_of(submission).contexts:
         if not claim.cited or any(refusal.overlaps(claim.claim.start, claim.claim.end) for refusal in refusals):
             continue

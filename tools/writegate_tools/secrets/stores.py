@@ -15,7 +15,8 @@ _PRINTS_A_SECRET = re.compile(
     | \bop\ (?:read|item\ get) | \b(?:go)?pass\ show | ^pass\ \w+/ | \bbw\ get | find-(?:generic|internet)-password
     | secret-tool\ lookup | keyring\ get | doppler\ secrets | \bwhoami\ (?:-t|--show-token) | view-secret
     | \bget\ secrets?\b.*(?:jsonpath|template|\|\ ?[jy]q).*data\b | \bopenssl\ rand | \bpwgen\b | \bwg\ genkey
-    | \bsops\ (?:-d|--decrypt|decrypt) | ansible-vault\ view | -c\ .*secrets\.token_ | rails\ secret\b | account\ keys\ list"""
+    | \bsops\ (?:-d|--decrypt|decrypt) | ansible-vault\ view | -c\ .*secrets\.token_ | rails\ secret\b
+    | account\ keys\ list"""
 )
 _PRINTS_A_NAME = re.compile(
     r"""(?x) (?:printenv | config:get | config(?:ure)?\ get | (?:terraform|tofu|stack)\ output | \bjq)\ ([\w. '"-]+)
