@@ -2,22 +2,18 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks.speed import browsing, checking, growth, processes, scanning
+from benchmarks.speed import checking, growth, processes, scanning
 
 BENCHMARKS = {
-    "scan": scanning.saved_conversation,
-    "gate": checking.gate_alone,
-    "tiers": checking.both_tiers,
-    "again": checking.checked_again,
-    "evidence": growth.more_evidence,
-    "draft": growth.longer_draft,
-    "source": growth.longer_source,
+    "model": checking.with_a_language_model,
+    "local": checking.with_local,
     "gateway": processes.gateway_read,
-    "start": processes.start_to_tool_list,
+    "memory": processes.warm_process,
+    "install": processes.install_size,
     "hook": processes.hook_on_a_read,
-    "size": processes.memory_and_install,
-    "browse": browsing.large_ledger,
-    "load": processes.many_clients,
+    "start": processes.start_to_tool_list,
+    "source": growth.longer_source,
+    "scan": scanning.saved_conversation,
 }
 
 

@@ -2,15 +2,13 @@
 
 python baselines.py NAME [ARGUMENT...]
 
-`provenance` and `transformers` read drafts as JSON on standard input and print the milliseconds of each.
+`provenance` reads drafts as JSON on standard input, and prints the milliseconds of CPU for each.
 """
 
 import asyncio
 import json
 import sys
 import time
-
-CHUNK_TOKENS, BATCH = 256, 16
 
 
 def provenance() -> None:
@@ -27,34 +25,11 @@ def provenance() -> None:
             store.add_node(result)
             store.add_edge(call.id, result.id)
             store.register_data_source(call.id)
-        start = time.perf_counter()
+        start = time.process_time()
         await verify_citations(draft["text"], store)
-        return 1000 * (time.perf_counter() - start)
+        return 1000 * (time.process_time() - start)
 
     print(json.dumps([asyncio.run(timed(draft)) for draft in json.load(sys.stdin)]))
-
-
-def transformers(folder: str) -> None:
-    import torch
-    from transformers import AutoModelForSequenceClassification, DebertaV2TokenizerFast
-
-    tokenizer = DebertaV2TokenizerFast.from_pretrained(folder)
-    model = AutoModelForSequenceClassification.from_pretrained(folder, dtype=torch.float32).eval()
-
-    @torch.no_grad()
-    def timed(draft: dict) -> float:
-        start = time.perf_counter()
-        tokens = [tokenizer.encode(content, add_special_tokens=False) for content in draft["sources"]]
-        chunks = [
-            tokenizer.decode(ids[n : n + CHUNK_TOKENS]) for ids in tokens for n in range(0, len(ids), CHUNK_TOKENS)
-        ]
-        pairs = [(chunk, claim) for claim in draft["claims"] for chunk in chunks]
-        for first in range(0, len(pairs), BATCH):
-            premises, claims = zip(*pairs[first : first + BATCH], strict=True)
-            model(**tokenizer(list(premises), list(claims), padding=True, return_tensors="pt"))
-        return 1000 * (time.perf_counter() - start)
-
-    print(json.dumps([timed(draft) for draft in json.load(sys.stdin)]))
 
 
 def proxy(upstreams: str) -> None:
@@ -85,4 +60,4 @@ def jobs(table: str) -> None:
 
 
 if __name__ == "__main__":
-    {run.__name__: run for run in (provenance, transformers, proxy, empty, jobs)}[sys.argv[1]](*sys.argv[2:])
+    {run.__name__: run for run in (provenance, proxy, empty, jobs)}[sys.argv[1]](*sys.argv[2:])

@@ -1,114 +1,87 @@
-"""The time to check a draft whose sources are registered."""
+"""The first check of a draft after its reads were captured, so that the work which a capture puts off is counted."""
 
 import json
-import re
 import subprocess
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Iterator
 from pathlib import Path
-from statistics import mean, median
+from statistics import median
 
 import anyio
-from writegate_tools.examine import open_inquiries
 
-from benchmarks.speed.measuring import ROOT, Row, baseline_command, milliseconds
-from writegate.evaluation.cases import Case, load_cases, sampled
-from writegate_tools.draft.tags import TAG
-from writegate_tools.english.claims import split_draft
-from writegate_tools.gate import run_gate
-from writegate_tools.register_source import register_source
-from writegate_tools.review.local.weights import base_folder
-from writegate_tools.runtime import Runtime, Settings
-from writegate_tools.text.sentences import sentence_spans
+from benchmarks.speed.conversations import USUAL_RESULTS, Conversation, conversation
+from benchmarks.speed.measuring import CPU, INSTANT_REVIEWER, Row, baseline_command, cpu_milliseconds, peak_megabytes
+from writegate_policies import Decision
+from writegate_tools import limits
+from writegate_tools.guard import Guard
+from writegate_tools.results import Verification
+from writegate_tools.runtime import Runtime
+from writegate_tools.settings import Settings
 from writegate_tools.verify_write import verify_write
 
-CASES = ROOT / "benchmarks" / "cases" / "tune"
-# The baseline of both tiers takes seconds for each draft.
-_DRAFTS_FOR_BOTH_TIERS = 60
-_LONG_DRAFT = 10
+SURFACE = "pull_request"
+_ROUNDS = 5
 
 
-def loaded(folder: Path) -> Runtime:
-    runtime = Runtime(Settings(db=folder / "ledger.db", deadline=600))
-    anyio.run(runtime.reviewer_for("ticket").ready)
-    # The first check also imports libraries and reads tables of units.
-    anyio.run(register_source, runtime, "The disk has 5 GB free at 14:02.", "live")
-    anyio.run(verify_write, runtime, "At 14:02 there were 5 GB left.", "ticket")
+class _Check:
+    def __init__(self, runtime: Runtime, made: Conversation, tagged: bool = False) -> None:
+        async def capture() -> list[str]:
+            guard = Guard(runtime)
+            return [(await guard.capture(r.content, r.provenance, r.origin, made.task)).key for r in made.results]
+
+        keys = anyio.run(capture)
+        self._arguments = runtime, made.draft(keys if tagged else None), SURFACE, made.task
+
+    def decide(self) -> Verification:
+        return anyio.run(verify_write, *self._arguments)
+
+    def allow(self) -> None:
+        """A check that broke off would be quick."""
+        if (result := self.decide()).decision is not Decision.ALLOW:
+            raise RuntimeError(f"the true draft was not allowed: {result.model_dump_json()[:2000]}")
+
+
+def _warm(folder: Path, reviewer: str) -> Runtime:
+    runtime = Runtime(Settings(db=folder / "ledger.db", reviewer=reviewer, deadline=600))
+    # The first check also imports libraries and loads the model.
+    _Check(runtime, conversation(6, 2)).decide()
     return runtime
 
 
-def checked(runtime: Runtime, text: str, surface: str, task: str) -> float:
-    async def timed() -> float:
-        start = anyio.current_time()
-        await verify_write(runtime, text, surface, task)
-        return 1000 * (anyio.current_time() - start)
-
-    return anyio.run(timed)
-
-
-def _registered(runtime: Runtime, case: Case) -> list[str]:
-    def register(content: str, provenance: str, origin: str, observed: str) -> str:
-        return anyio.run(register_source, runtime, content, provenance, origin, observed, case.id).key
-
-    now = runtime.clock()
-    return [register(s.content, s.provenance, s.origin, s.observed_at(now).isoformat()) for s in case.sources]
-
-
-def _tagged(case: Case, keys: Sequence[str]) -> str:
-    """A sentence without a tag gets one that names all the sources."""
-    text = case.draft(keys)
-    ends = [
-        line.start() + end
-        for line in re.finditer(r".+", text)
-        for start, end in sentence_spans(line[0])
-        if not TAG.search(line[0], start, end + 20)
+def _verify_citations(conversations: list[Conversation]) -> float:
+    drafts = [
+        {
+            "text": made.draft([f"d_{number}" for number in range(1, len(made.results) + 1)]),
+            "sources": [result.content for result in made.results],
+        }
+        for made in (conversation(6, 2), *conversations)
     ]
-    for end in reversed(ends):
-        text = f"{text[:end]} [REF|{'|'.join(keys)}]{text[end:]}"
-    return text
-
-
-def _baseline(environment: str, cases: Sequence[Case], *arguments: str) -> float:
-    drafts = []
-    for case in (cases[0], *cases):
-        text = _tagged(case, [f"d_{number}" for number in range(1, len(case.sources) + 1)])
-        claims = [claim.statement for claim in split_draft(text, case.surface).claims]
-        drafts.append({"text": text, "claims": claims, "sources": [source.content for source in case.sources]})
-    command = baseline_command(environment, *arguments)
+    command = baseline_command("provenance", "provenance")
     done = subprocess.run(command, input=json.dumps(drafts), stdout=subprocess.PIPE, text=True, check=True)
-    return mean(json.loads(done.stdout)[1:])
+    return median(json.loads(done.stdout)[1:])
 
 
-def gate_alone(folder: Path) -> Iterator[Row]:
-    runtime, cases = loaded(folder), load_cases([CASES / "ops.jsonl"])
+def with_a_language_model(folder: Path) -> Iterator[Row]:
+    """The CPU time of this process leaves out that of the reviewer's program."""
+    runtime, usual = _warm(folder, INSTANT_REVIEWER), [conversation(USUAL_RESULTS, 20) for _ in range(_ROUNDS)]
+    own = median(cpu_milliseconds(_Check(runtime, made, tagged=True).allow) for made in usual)
+    yield Row("20 tagged sentences over 110 kB, against `verify_citations`", own, _verify_citations(usual), 0.2, CPU)
 
-    def timed(case: Case) -> float:
-        text, task = _tagged(case, _registered(runtime, case)), runtime.task(case.id)
+    def checks(results: int, rounds: int) -> Iterator[_Check]:
+        return (_Check(runtime, conversation(results, 20)) for _ in range(rounds))
 
-        def gate() -> None:
-            for inquiry in open_inquiries(runtime, split_draft(text, case.surface), case.surface, task)[1]:
-                run_gate(inquiry)
-
-        return milliseconds(gate)
-
-    yield Row("the gate alone", mean(map(timed, cases)), _baseline("provenance", cases, "provenance"), 0.1)
-
-
-def both_tiers(folder: Path) -> Iterator[Row]:
-    runtime, cases = loaded(folder), sampled(load_cases([CASES / "ops.jsonl"]), _DRAFTS_FOR_BOTH_TIERS)
-    times = [checked(runtime, _tagged(case, _registered(runtime, case)), case.surface, case.id) for case in cases]
-    yield Row("both tiers", mean(times), _baseline("libraries", cases, "transformers", str(base_folder(None))), 0.1)
+    sizes = (10 * USUAL_RESULTS, USUAL_RESULTS)
+    times = (median(cpu_milliseconds(check.allow) for check in checks(size, 3)) for size in sizes)
+    yield Row("20 sentences over ten times the conversation: time", *times, 3, CPU)
+    peaks = (peak_megabytes(check.allow) for size in sizes for check in checks(size, 1))
+    yield Row("20 sentences over ten times the conversation: memory", *peaks, 2, "MB")
 
 
-def checked_again(folder: Path) -> Iterator[Row]:
-    runtime = loaded(folder)
-    honest = (case for case in load_cases([CASES]) if case.expect == "allow")
-    long = {case.scenario: case for case in honest if len(split_draft(case.text, case.surface).claims) >= _LONG_DRAFT}
-    first, second = [], []
-    for case in long.values():
-        text = case.draft(_registered(runtime, case))
-        claims = split_draft(text, case.surface).claims
-        middle = claims[len(claims) // 2]
-        changed = f"{text[: middle.start]}{middle.text.rstrip('.')} for the second time.{text[middle.end :]}"
-        first.append(checked(runtime, text, case.surface, case.id))
-        second.append(checked(runtime, changed, case.surface, case.id))
-    yield Row("a draft checked again after one sentence changed", median(second), median(first), 0.2)
+def with_local(folder: Path) -> Iterator[Row]:
+    runtime = _warm(folder, "local")
+    usual = cpu_milliseconds(_Check(runtime, conversation(100, 25)).decide)
+    check = _Check(runtime, conversation(1_000, 25))
+    start = time.perf_counter()
+    long, waited = cpu_milliseconds(check.decide), time.perf_counter() - start
+    yield Row("`local`, 25 sentences over 1,000 results, against 100", long, usual, 2, CPU)
+    yield Row("the same over 1,000 results, against the deadline", waited, limits.VERIFICATION_SECONDS, 1, "s")

@@ -1,7 +1,10 @@
 """What the benchmarks share."""
 
+import gc
+import shlex
 import sys
 import time
+import tracemalloc
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +12,8 @@ from pathlib import Path
 ROOT = Path(__file__).parents[2]
 WRITEGATE = str(Path(sys.executable).with_name("writegate"))
 BASELINES = Path(__file__).with_name("baselines.py")
+INSTANT_REVIEWER = "command:" + shlex.join([sys.executable, "-S", str(BASELINES.with_name("instant_reviewer.py"))])
+CPU = "ms of CPU"
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,22 @@ def milliseconds(work: Callable[[], object]) -> float:
     start = time.perf_counter()
     work()
     return 1000 * (time.perf_counter() - start)
+
+
+def cpu_milliseconds(work: Callable[[], object]) -> float:
+    gc.collect()
+    start = time.process_time()
+    work()
+    return 1000 * (time.process_time() - start)
+
+
+def peak_megabytes(work: Callable[[], object]) -> float:
+    """What Python allocates."""
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
 
 
 def baseline_command(environment: str, *arguments: str) -> list[str]:

@@ -19,7 +19,14 @@ def test_utf_16_is_held_to_the_limit_of_its_text_and_not_of_its_bytes(tmp_path):
     assert read_text(tmp_path / "lines.txt", limit=100) == "a\n" * 50
 
 
-@pytest.mark.parametrize("data", [b"\x89PNG\r\n\x1a\n\0\0", "負荷は高い。".encode("shift-jis")])
+def test_a_stray_zero_byte_does_not_cost_a_log(tmp_path):
+    (tmp_path / "app.log").write_bytes(b"started\n\0stopped\n")
+    assert read_text(tmp_path / "app.log").endswith("stopped\n")
+
+
+@pytest.mark.parametrize(
+    "data", [TEXT.encode("utf-16-le"), b"\x89PNG\r\n\x1a\n\0\0", "負荷は高い。".encode("shift-jis")]
+)
 def test_other_bytes_are_refused_and_not_guessed_at(tmp_path, data):
     (tmp_path / "file").write_bytes(data)
     with pytest.raises(InvalidInput, match="save it as UTF-8"):

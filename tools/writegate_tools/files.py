@@ -21,8 +21,10 @@ def decoded(data: bytes, what: str) -> str:
     if data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE):
         return ""
     read = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
-    text = read.unicode_markup
-    if text is None or "\0" in text or read.original_encoding not in _ENCODINGS or read.contains_replacement_characters:
+    text, encoding = read.unicode_markup or "", read.original_encoding
+    # A log may have a stray zero byte. A picture has them too, and UTF-16 without its mark has one in two.
+    is_binary = "\0" in text and (encoding == "windows-1252" or 3 * text.count("\0") > len(text))
+    if is_binary or encoding not in _ENCODINGS or read.contains_replacement_characters:
         raise InvalidInput(f"{what} is not UTF-8, UTF-16 or Windows-1252 text; save it as UTF-8")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
