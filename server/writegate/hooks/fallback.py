@@ -14,7 +14,7 @@ _LONGEST_COMMAND = 20_000
 _CODE = re.compile(r"(?i)\.(?:py|pyi|[cm]?[jt]sx?|go|rs|java|kt|c|h|cc|cpp|cs|swift|rb|php|sql|css|sh|log)$")
 _READS = re.compile(
     r"(?i)read\w*|grep\w*|glob|ls|list_dir|\w*search|get_\w+|webfetch|fetch_webpage|view|task|agent|\w*todo\w*"
-    r"|web_fetch|report_intent|(?:stop|list)_(?:bash|powershell)|askuserquestion"
+    r"|web_fetch|askuserquestion"
 )
 
 

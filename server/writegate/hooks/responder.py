@@ -2,39 +2,31 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from anyio.to_thread import run_sync
 
 from writegate.hooks.answers import Answer, can_ask
-from writegate.hooks.background import Background
 from writegate.hooks.commands import Commands
 from writegate.hooks.conversations import Conversations
 from writegate.hooks.events import Event
 from writegate.hooks.final_answer import FinalAnswers
 from writegate.hooks.handover import announce
-from writegate.hooks.host_files import codex_folder, file_as_read
-from writegate.hooks.outputs import Output
+from writegate.hooks.host_files import codex_folder
 from writegate.hooks.pages import check_page, publishes_a_page
 from writegate.hooks.prompts import is_the_users, note_prompt_in_call
 from writegate.hooks.protected import Protected
-from writegate_tools.guard import OBSERVING, Capture, Clearance, Guard, ToolCall
-from writegate_tools.guard.arguments import leaves, untagged
+from writegate.hooks.results import Results, call_in, edits_of
+from writegate_tools.guard import OBSERVING, Clearance, Guard
+from writegate_tools.guard.arguments import untagged
 from writegate_tools.guard.clearance import findings_text
-from writegate_tools.guard.edits import Edit, edits_in
-from writegate_tools.guard.prose import looks_something_up, prose_leaves
-from writegate_tools.work.shell import effects_of
+from writegate_tools.guard.prose import prose_leaves
 
 INTRODUCTION = (
     "Writegate is on. It captures each tool result as a source with a key such as d_3, so do not register those. "
     "Before a comment, issue, pull request, commit or runbook edit is written, it checks each claim in the text "
     "against those sources: state only what you have seen, and read again whatever may have changed. "
     "Put the text in the command itself, or in a file saved beforehand. A refusal names each claim and its fix."
-)
-_NOT_PASSED_ON = (
-    "This host does not show Writegate the result of `{}`, so it supports no claim. "
-    "Before you report what it found, search in the terminal too."
 )
 _TAGS_STAY = "its tags cannot be taken out in this hook. Send the text without [REF|…] tags"
 
@@ -44,8 +36,7 @@ class Responder:
         self._final_answers = FinalAnswers(guard) if answers else None
         self.guard, self.protected = guard, Protected(guard.runtime)
         self._commands = Commands(guard, self.protected)
-        self._awaited: set[tuple[str, str]] = set()
-        self._conversations, self._background = Conversations(guard.runtime), Background()
+        self._conversations, self._results = Conversations(guard.runtime), Results(guard, self._commands)
 
     async def respond(self, event: Event) -> Answer:
         event = await run_sync(self._placed, event)
@@ -57,7 +48,8 @@ class Responder:
                 label = f" In Writegate's own tools, `task` is `{event.task}`." if event.task else ""
                 return Answer(message=f"{INTRODUCTION}{label} {OBSERVING * self.guard.observe}".strip())
             case "prompt" if await run_sync(is_the_users, self.guard.runtime, event):
-                return self._told(await self.guard.capture(event.prompt, "recorded", "the user's message", event.task))
+                capture = await self.guard.capture(event.prompt, "recorded", "the user's message", event.task)
+                return self._results.told(capture)
             case "before" if event.batched:
                 answers = [await self.respond(replace(call, batched=(), name="")) for call in (event, *event.batched)]
                 refusals = [answer.message for answer in answers if answer.decision in ("ask", "deny")]
@@ -68,7 +60,7 @@ class Responder:
                     await run_sync(announce, self.guard.runtime, event.task, answer.arguments or event.arguments)
                 return answer
             case "after":
-                return await self._after(event)
+                return await self._results.record(event)
         return Answer()
 
     def _placed(self, event: Event) -> Event:
@@ -90,12 +82,12 @@ class Responder:
             return self._decided(event, clearances, {"command": command} if command != event.command else {})
         if publishes_a_page(event):
             return self._decided(event, [await check_page(self.guard, event)], {})
-        call, edits = _call(event), self._edits(event)
+        call, edits = call_in(event), edits_of(self.guard, event)
         prose = [] if event.can_rewrite else prose_leaves(call, self.guard.treatment(call))
         if any(untagged(leaf.text) != leaf.text for leaf in prose) and not self.guard.observe:
             # Before the check, which would spend a person's approval.
             return self._decided(event, [self.guard.refuse(call.label, _TAGS_STAY)], {})
-        self._awaited.update((event.task, edit.path) for edit in edits)
+        self._results.expect(event.task, edits)
         if reason := await run_sync(self.protected.refusal_of_tool, edits):
             return self._decided(event, [self.guard.refuse(call.label, reason)], {})
         clearance = await self.guard.check(call, event.task)
@@ -114,62 +106,3 @@ class Responder:
             question = "Writegate did not pass this text. If you allow it, that is recorded as your override."
             return replace(answer, decision="ask", message=f"{question}\n{findings}")
         return Answer("deny", "\n\n".join(clearance.message for clearance in stopped))
-
-    async def _after(self, event: Event) -> Answer:
-        output = event.output
-        if not output or not output.ran or event.is_own_tool or event.on_own_server:
-            return Answer()
-        if event.command is not None:
-            return self._told(await self._after_command(event, output))
-        if read := self._background.read_by(event, output):
-            running, so_far = read
-            capture = await self._commands.record(running.call, so_far)
-            for path in running.edited:
-                await self.guard.note_edit(event.task, str(path))
-            return self._told(capture)
-        call = _call(event)
-        if not output.failed:
-            await self._note_edits(event)
-        if output.is_on_disk or (output.text is None and event.host == "vscode" and event.tool == "read_file"):
-            output = Output(await run_sync(file_as_read, event))
-        if output.text is None and not self.guard.treatment(call).is_write:
-            is_search = event.host in ("cursor", "vscode") and event.tool != "Read" and looks_something_up(call)
-            return Answer(message=_NOT_PASSED_ON.format(event.tool) * is_search)
-        return self._told(await self.guard.record(call, event.task, output.text or "", output.failed))
-
-    async def _after_command(self, event: Event, output: Output) -> Capture | None:
-        if self._background.has_any(event.task):
-            effects = await run_sync(lambda: effects_of(event.command or "", event.folder, tool=event.tool))
-            self._background.note_edits(event.task, [edit.path for edit in effects.edits])
-        self._background.note_start(event, output)
-        return await self._commands.record(event, output)
-
-    async def _note_edits(self, event: Event) -> None:
-        edits, is_listed = self._edits(event), self.guard.treatment(_call(event)).listed
-        self._commands.note_written(event.task, [Path(edit.path) for edit in edits])
-        self._background.note_edits(event.task, [Path(edit.path) for edit in edits])
-        for edit in edits:
-            if not is_listed:
-                texts = (leaf.text for leaf in leaves(event.arguments) if " " in leaf.text)
-                await self.guard.note_edit(event.task, edit.path, "\n".join(texts))
-            # With no sight of the file beforehand, what is on disk cannot show which words are the agent's.
-            elif (event.task, edit.path) not in self._awaited:
-                await self.guard.note_edit(event.task, edit.path, "\n".join(edit.added_lines))
-        self._awaited -= {(event.task, edit.path) for edit in edits}
-
-    def _edits(self, event: Event) -> list[Edit]:
-        treatment = self.guard.treatment(_call(event))
-        found = edits_in(event.arguments, treatment.rule) if treatment.kind == "edit" else []
-        return [replace(edit, path=str(event.folder / edit.path)) for edit in found]
-
-    def _told(self, capture: Capture | None) -> Answer:
-        if capture is None:
-            return Answer()
-        parts = (f"Writegate kept this as {capture.key} ({capture.provenance}).", capture.notice)
-        return Answer(message=" ".join(filter(None, (*parts, OBSERVING * self.guard.observe))))
-
-
-def _call(event: Event) -> ToolCall:
-    # Many of VS Code's own tools take an `explanation`, which only its user sees.
-    arguments = {name: value for name, value in event.arguments.items() if event.server or name != "explanation"}
-    return ToolCall(event.tool, arguments, event.server)

@@ -18,12 +18,27 @@ _COPILOT = {
     **{"str_replace_editor": "Edit", "str_replace": "Edit", "grep": "Grep", "rg": "Grep", "glob": "Glob"},
     **{"web_search": "WebSearch", "ask_user": "AskUserQuestion", "task": "Agent"},
 }
+# Plans, notes and messages between agents. They are not in the policy, where `send_message` could be anyone's tool.
+_OWN_NOTES = {
+    "codex": re.compile(
+        r"update_plan|\w*_agents?|collaboration\w+|send_(?:input|message)|followup_task|wait|view_image|\w+_goal"
+    ),
+    **dict.fromkeys(
+        ("copilot", "vscode"),
+        re.compile(
+            r"report_intent|update_todo|(?:session_store_)?sql|\w+_memory|\w+_(?:sub)?agents?|exit_plan_mode|show_file"
+            r"|(?:stop|list)_(?:bash|powershell)"
+        ),
+    ),
+}
 _CODEX_SHELLS = ("exec_command", "shell_command", "shell", "local_shell")
 
 
 def known_call(host: str, name: str, given: Any) -> tuple[str, dict[str, Any]]:
     """The tool's name, and its arguments as an object."""
     arguments = given if isinstance(given, dict) else {"command" if name.lower() in SHELLS else "input": given}
+    if host in _OWN_NOTES and not name.startswith("mcp_") and _OWN_NOTES[host].fullmatch(name):
+        return "TodoWrite", arguments
     if host == "codex" and name in _CODEX_SHELLS:
         return "Bash", _codex_command(arguments)
     if host in ("copilot", "vscode"):

@@ -114,8 +114,11 @@ def test_a_terminals_status_lines_are_read(session, host, result, status, is_par
 
 def test_a_silent_command_in_codex_is_not_known_to_have_succeeded(session):
     codex = session("codex")
-    codex.after("Bash", "", command="test -f cert.pem")
-    assert "did not say whether the command succeeded" in codex.sources[0].content
+    for command in ("test -f cert.pem", "cd a && [ -f cert.pem ]", "git diff --quiet", "grep -q ERROR app.log"):
+        assert "exit $?" in codex.after("Bash", "", command=command).message
+    codex.after("Bash", "", command="./deploy")
+    codex.after("Bash", "", command="rg legacy_auth | head")
+    assert [source.content for source in codex.sources] == ["[the host did not say whether the command succeeded]", ""]
 
 
 def test_a_file_that_is_read_again_is_captured_again(session, tmp_path):

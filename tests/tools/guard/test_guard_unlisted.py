@@ -32,6 +32,8 @@ def test_a_search_typing_or_a_code_edit_is_no_ticket_comment(guarded, tool, argu
 @pytest.mark.parametrize(
     ("tool", "arguments"),
     [
+        ("send_message", {"text": FALSE}),
+        ("wiki/new_page", {"content": FALSE}),
         ("helpdesk/resolve_case", {"resolution": FALSE}),
         ("helpdesk/find_or_create_case", {"description": FALSE}),
         ("helpdesk/get_approval", {"message": FALSE}),

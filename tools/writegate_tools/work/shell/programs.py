@@ -91,7 +91,7 @@ class Runner:
         if name in ("cat", "get-content") and arguments:
             self._gives_output()
         printed = printing.PROGRAMS[name](self.shell, arguments, stdin)
-        return (printed == UNKNOWN and single_values.placeholder(name, arguments)) or printed
+        return (len(printed.split()) == 1 and single_values.placeholder(name, arguments)) or printed
 
     def _other(self, name: str, words: list[str], stdin: str) -> str | None:
         shell, arguments = self.shell, words[1:]
