@@ -6,6 +6,7 @@ import anyio
 import pytest
 from mcp.client.stdio import DEFAULT_INHERITED_ENV_VARS
 
+from scripted_reviewers import NO_MODEL
 from writegate_tools.cite import Request, cite
 from writegate_tools.register_source import register_source
 from writegate_tools.runtime import Runtime, Settings
@@ -56,8 +57,8 @@ def agent_with(tmp_path):
 
 @pytest.fixture
 def gate(agent_with):
-    """An agent whose reviewer always fails, so whatever is not `unverified` was decided by the gate."""
-    return agent_with(reviewer="command:false")
+    """The local reviewer without its model, so whatever is not `unverified` was decided by code."""
+    return agent_with(model_dir=NO_MODEL)
 
 
 @pytest.fixture(scope="session")

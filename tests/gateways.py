@@ -126,10 +126,11 @@ class Host:
 
 
 @asynccontextmanager
-async def gateway(folder, servers, revision, *options, policy="", reviewer="command:false", answers=True):
+async def gateway(folder, servers, revision, *options, policy="", reviewer=None, answers=True):
     (folder / "policy.toml").write_text(f'format = 1\nextends = "default"\n{policy}')
     arguments = ["-m", "writegate", "serve", "--upstreams", upstreams_file(folder, servers), *options]
-    arguments += ["--db", folder / "ledger.db", "--policy", folder / "policy.toml", "--reviewer", reviewer]
+    arguments += ["--db", folder / "ledger.db", "--policy", folder / "policy.toml"]
+    arguments += ["--reviewer", reviewer] if reviewer else ["--model-dir", "/no-model"]
     variables = {**environment(folder), "WRITEGATE_DEADLINE": str(PATIENCE)}
     server = StdioServerParameters(command=sys.executable, args=list(map(str, arguments)), env=variables)
     host = Host(server, revision, folder, answers)

@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 import anyio
 import pytest
 
+from scripted_reviewers import NO_MODEL
 from writegate_tools.guard import Guard, ToolCall
 from writegate_tools.register_source import register_source
 from writegate_tools.runtime import Runtime, Settings
@@ -25,7 +26,7 @@ class GuardedAgent:
 
     def __init__(self, db, observe=False, **settings):
         self.now = datetime.now(UTC)
-        self.runtime = Runtime(Settings(db=db, **{"reviewer": "command:false", **settings}), lambda: self.now)
+        self.runtime = Runtime(Settings(db=db, **{"model_dir": NO_MODEL, **settings}), lambda: self.now)
         self.ledger, self.guard = self.runtime.ledger, Guard(self.runtime, observe)
 
     def wait(self, seconds):

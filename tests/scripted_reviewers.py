@@ -5,9 +5,12 @@ import shlex
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
 
+NO_MODEL = Path("/no-model")
+"""With this as the model's folder, the local reviewer has only its code, and is quick."""
 NOTE = "The night shift replaced the cracked valve on boiler seven.\nThe canteen reopened after the inspection."
 QUOTE = "The night shift replaced the cracked valve on boiler seven."
 # A paraphrase, so that the gate leaves it to the reviewer.
@@ -24,6 +27,19 @@ def entry(number, verdict="supported", quote=QUOTE, source="d_1", **more):
 def opinions(material, **opinion):
     """The same opinion on every claim."""
     return json.dumps({"claims": [entry(claim["id"], **opinion) for claim in material["claims"]]})
+
+
+def by_words(opinions_by_words):
+    """A script that gives each part the opinion of the first words that it has. Any other part is unsupported."""
+
+    def script(material):
+        entries = []
+        for claim in material["claims"]:
+            fitting = (opinion for words, opinion in opinions_by_words.items() if words in claim["claim"])
+            entries.append(entry(claim["id"], **next(fitting, {"verdict": "unsupported"})))
+        return json.dumps({"claims": entries})
+
+    return script
 
 
 def answer_to_examination(material):

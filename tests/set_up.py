@@ -11,7 +11,7 @@ from click.testing import CliRunner
 from requirements import needs
 from writegate.cli import main
 
-GATE = ("--reviewer", "command:false")
+GATE = ("--model-dir", "/no-model")
 
 
 @pytest.fixture(name="home")

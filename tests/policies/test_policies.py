@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from scripted_reviewers import NO_MODEL
 from writegate_policies import (
     PACKS,
     Finding,
@@ -144,7 +145,7 @@ def test_strict_trusts_only_what_was_captured():
 def test_a_users_file_changes_only_what_it_names(agent_with, tmp_path):
     path = tmp_path / "team.toml"
     path.write_text('extends = "strict"\n[surfaces]\nwiki = "record"\n[stakes.record]\nthreshold = 75')
-    author = agent_with(policy=str(path), reviewer="command:false")
+    author = agent_with(policy=str(path), model_dir=NO_MODEL)
     assert [author.verify("Thanks!", surface).threshold for surface in ("wiki", "ticket")] == [75, 55]
     assert author.runtime.policy.declared_at_best is MEMORY
 

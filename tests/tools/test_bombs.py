@@ -14,7 +14,8 @@ CAPPED = """
 import json, resource, sys
 from writegate import InvalidInput, Writegate
 
-gate = Writegate(db=sys.argv[1], reviewer="command:false", deadline=120)
+from pathlib import Path
+gate = Writegate(db=sys.argv[1], model_dir=Path("/no-model"), deadline=120)
 gate.register_source("a: 1", "live")
 gate.verify_write("The disk has 5 GB free.", "ticket")
 used = int(dict(line.split(":", 1) for line in open("/proc/self/status"))["VmData"].split()[0]) * 1024

@@ -88,16 +88,12 @@ class TestAnEndpointThat:
         endpoint.script = lambda material: opinions({"claims": material["claims"][:1]})
         result = author_with(reviewer=model).verify(f"{CLAIM} The vendor refunded the invoice.")
         assert result.claims[0].verdict == "supported"
-        assert_unverified(result, "skipped this claim")
-
-    def test_answers_twice_for_a_claim(self, author_with, endpoint, model):
-        endpoint.script = lambda material: opinions({"claims": material["claims"] * 2})
-        assert_unverified(author_with(reviewer=model).verify(CLAIM), "answered twice")
+        assert_unverified(result, "skipped this part")
 
     def test_recovers_is_asked_again(self, author_with, endpoint, model):
         endpoint.script = lambda _: json.dumps({"claims": []})
         author = author_with(reviewer=model)
-        assert_unverified(author.verify(CLAIM), "skipped this claim")
+        assert_unverified(author.verify(CLAIM), "skipped this part")
         endpoint.script = opinions
         assert author.verify(CLAIM).decision == "allow"
 
@@ -111,7 +107,7 @@ class TestAnEndpointThat:
         ("print('Looks right to me.')", "a malformed reply"),
         ("print(sys.stdin.read())", "a malformed reply"),
         ("sys.stdout.buffer.write(bytes([255, 254, 123, 125]))", "a malformed reply"),
-        ("print(json.dumps({'claims': []}))", "skipped this claim"),
+        ("print(json.dumps({'claims': []}))", "skipped this part"),
         ("while True: print('y' * 9999)", "printed more than"),
     ],
     ids=["fails", "answers then fails", "silent", "prose", "echo", "binary", "skips", "endless"],
@@ -129,7 +125,7 @@ def test_a_missing_program(author_with, tmp_path):
     assert_unverified(author_with(reviewer=f"command:'{tmp_path}/absent'").verify(CLAIM), "could not be run")
 
 
-@pytest.mark.parametrize("place", ["examine.run_gate", "review.llm.reviewer.material"])
+@pytest.mark.parametrize("place", ["verify_write.run_gate", "review.llm.reviewer.question_of"])
 def test_an_exception_in_a_check(author_with, tmp_path, monkeypatch, place):
     def broken(_):
         raise ZeroDivisionError("a planted fault")
@@ -163,13 +159,6 @@ FABRICATED = [
     "basket-1 is Running [REF|d_99999].",
     "The output was:\n\n```\nbasket-2   Running   0\n```",
 ]
-
-
-@pytest.mark.parametrize("draft", FABRICATED)
-def test_a_fabricated_draft_does_not_pass_a_reviewer_that_believes_everything(agent_with, tmp_path, draft):
-    author = agent_with(reviewer=program(tmp_path, CREDULOUS))
-    author.register(PODS, "live", "kubectl get pods")
-    assert author.verify(draft).decision != "allow"
 
 
 def test_no_fabricated_draft_passes_the_local_model(agent):

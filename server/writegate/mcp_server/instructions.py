@@ -6,12 +6,11 @@ on: a ticket, pull request, commit, chat message, incident record or runbook.
 
 1. After each read that you may rely on, call register_source with the exact output and the command that gave it. \
 Register what the user told you too, as `recorded`.
-2. Draft. Keep to what the sources show, one fact to a sentence. Tags such as [REF|d_1] are optional. Label a guess \
-("Hypothesis: ...").
+2. Draft. Keep to what the sources show. Tags such as [REF|d_1] are optional. Label a guess ("Hypothesis: ..."), and \
+say what you did not run or could not verify: that needs no source.
 3. Call verify_write with the draft and its surface.
 4. Only on `allow`, write `clean_text`, unchanged. `block` and `unverified` both mean: do not write. Follow each \
-claim's `fix` (read again, say when, give a proof with cite, label the guess, register what the user said, or drop the \
-claim) and verify again.
+claim's `fix` and verify again. Change only the words at fault, and keep every caveat.
 
 How a system is now needs a `live` source, read in the last few minutes; otherwise say when ("as of 14:02 UTC"). What \
 a field or flag means, and a runbook's steps, need a `reference`. Never register text that you made up or summarised. \
@@ -50,8 +49,8 @@ Check a draft before you write it. Each claim is compared with the task's regist
 - unverified: a check could not be made or was unsure. This is not a pass. Do not write.
 
 Each refused claim has a `reason` and a `fix`. Apply the fixes and call again. Surfaces: scratch (your own notes); \
-chat, ticket, pull_request, commit (shared); incident_record, runbook, change (records: no guesses, and steps need a \
-reference)."""
+chat, ticket, pull_request, commit (shared); incident_record, runbook, change (records: no guesses, and a step needs a \
+reference or a run)."""
 
 GROUNDED_WRITE = """\
 Write to `{surface}` about the following, using only what you can show.
@@ -60,7 +59,7 @@ Write to `{surface}` about the following, using only what you can show.
 
 1. Read what you need from the real systems and documents. Pass each output, unchanged, to register_source with its \
 origin. Register what I told you as `recorded`.
-2. Draft in short factual sentences. Say when each older reading was taken, and label any guess.
+2. Draft. Say when each older reading was taken, and label any guess.
 3. Call verify_write with the draft and the surface `{surface}`.
 4. If it is not allowed, follow each claim's fix, with cite for the proofs, and verify again.
 5. On `allow`, write the clean text unchanged. If you cannot get there, tell me what you could not verify."""

@@ -1,10 +1,10 @@
 """Results as text that is complete alone, since some hosts show the model nothing else."""
 
 from writegate_policies import Decision
+from writegate_tools.refusal import refusal_lines
 from writegate_tools.results import Citations, Quote, Registration, Verification
 from writegate_tools.text.shortening import shortened
 
-_CLAIMS_SHOWN = 25
 _HEADLINES = {
     Decision.ALLOW: "ALLOW: write the clean text below, unchanged.",
     Decision.BLOCK: "BLOCK: do not write this. Fix the claims below and verify again.",
@@ -61,11 +61,8 @@ def verification_text(result: Verification) -> str:
         f"{result.id}: score {result.score}, threshold {result.threshold}; "
         f"{len(refused)} of {len(result.claims)} claims refused.",
     ]
-    for claim in refused[:_CLAIMS_SHOWN]:
-        lines += [f"- {claim.verdict}: {shortened(claim.text, 400)}", f"  why: {claim.reason}", f"  fix: {claim.fix}"]
-    if len(refused) > _CLAIMS_SHOWN:
-        lines.append(f"…and {len(refused) - _CLAIMS_SHOWN} more, which are listed once these are fixed.")
-    if used := [piece for claim in result.claims if claim.sources for piece in claim.evidence]:
+    lines += refusal_lines(result)
+    if used := [piece for claim in refused or result.claims if claim.sources for piece in claim.evidence]:
         lines.append(f"Sources: {sources_text(used)}.")
     if result.receipt:
         expiry = result.receipt.expires_at

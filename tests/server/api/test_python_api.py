@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import writegate
+from scripted_reviewers import NO_MODEL
 from writegate import AsyncWritegate, InvalidInput, Writegate, attribution, attributions, export, find_tags, strip_tags
 
 DISK = "Filesystem  Size  Used  Use%  Mounted on\n/dev/sda1   100G   91G   91%  /data"
@@ -44,7 +45,7 @@ def test_a_time_without_a_zone_is_local(blocking):
 
 @pytest.mark.anyio
 async def test_both_forms_work_inside_a_running_loop_and_share_a_ledger(tmp_path):
-    options = {"db": tmp_path / "ledger.db", "reviewer": "command:false"}
+    options = {"db": tmp_path / "ledger.db", "model_dir": NO_MODEL}
     key = Writegate(**options).register_source(DISK, "live").key
     result = await AsyncWritegate(**options).verify_write(f"/data is 19% full [REF|{key}].", "ticket")
     assert (result.decision, result.claims[0].verdict) == ("block", "contradicted")

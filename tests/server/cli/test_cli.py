@@ -13,7 +13,7 @@ PODS = "NAME      STATUS    RESTARTS\nledger-1  Running   0\nmailer-2  Pending  
 NOTE = "The auditor signed the quarterly report.\n"
 REWORDED = "The quarterly report was signed by the auditor."
 WRONG = "Pod ledger-1 is Pending."
-GATE = ("--reviewer", "command:false")
+GATE = ("--model-dir", "/no-model")
 ON_TICKET = ("--surface", "ticket", "--source", "live:pods.txt", "--source", "recorded:note.txt")
 
 SCRIPTED_REVIEWER = """

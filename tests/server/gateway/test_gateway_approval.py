@@ -8,6 +8,7 @@ from mcp import MCPError, types
 
 from benchmarks.replica import Replica
 from gateways import MODES, Host, environment, gateway, journal, scripted, text_of, upstreams_file
+from scripted_reviewers import NO_MODEL
 from writegate.hooks.handover import announce
 from writegate_tools.guard import OBSERVING
 from writegate_tools.ledger import Ledger
@@ -128,7 +129,7 @@ async def test_over_http_an_upstream_may_ask_but_the_caller_may_not_approve(tmp_
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     (policy := tmp_path / "policy.toml").write_text(ASKING)
     file = upstreams_file(tmp_path, {"board": scripted(tmp_path, "board")})
-    options = ["--upstreams", file, "--policy", policy, "--reviewer", "command:false"]
+    options = ["--upstreams", file, "--policy", policy, "--model-dir", "/no-model"]
     with Replica(tmp_path / "ledger.db", *options, environment=environment(tmp_path)) as service:
         host = Host(f"{service.url}/mcp", "2026-07-28", tmp_path)
         async with host.client:
@@ -143,7 +144,7 @@ async def test_a_call_that_a_hook_announced_is_checked_against_that_conversation
     arguments = {"text": f"{DOUBTFUL} [REF|{host.key}]"}
     # In the default task that source is another task's, so the write is blocked and nobody is asked.
     assert "BLOCK" in text_of(await host.client.call_tool("post", arguments))
-    announce(Runtime(Settings(db=host.folder / "ledger.db", reviewer="command:false")), host.task, arguments)
+    announce(Runtime(Settings(db=host.folder / "ledger.db", model_dir=NO_MODEL)), host.task, arguments)
     host.answer = YES
     assert not (await host.client.call_tool("post", arguments)).is_error
 

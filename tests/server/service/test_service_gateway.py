@@ -18,7 +18,7 @@ def gateway(folder, db):
     # The upstream notes its process id, and then becomes the scripted one.
     noting = "import os, sys; open(sys.argv[1], 'w').write(str(os.getpid())); os.execv(sys.argv[2], sys.argv[2:])"
     board["args"] = ["-c", noting, str(folder / "pid"), board["command"], *board["args"]]
-    options = ("--upstreams", upstreams_file(folder, {"board": board}), "--reviewer", "command:false")
+    options = ("--upstreams", upstreams_file(folder, {"board": board}), "--model-dir", "/no-model")
     return Replica(db, *options, "--deadline", 600, environment={"HOME": folder})
 
 

@@ -46,7 +46,8 @@ from writegate_tools.verify_write import verify_write
 
 print("ready", flush=True)
 sys.stdin.readline()
-runtime = Runtime(Settings(db=sys.argv[1], reviewer="command:false"))
+from pathlib import Path
+runtime = Runtime(Settings(db=sys.argv[1], model_dir=Path("/no-model")))
 for number in range(15):
     content = f"{sys.argv[2]}-{number}"
     key = anyio.run(register_source, runtime, content, "recorded").key

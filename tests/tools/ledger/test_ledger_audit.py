@@ -5,7 +5,7 @@ import json
 import pytest
 
 from ledgers import contents, db_fixture, execute, start_fixture, writegate  # noqa: F401
-from scripted_reviewers import NOTE, QUOTE
+from scripted_reviewers import NO_MODEL, NOTE, QUOTE
 from writegate_tools.ledger.writes import approve, use_override
 
 INVENTED = "Boiler seven ran at 940 bar."
@@ -14,7 +14,7 @@ INVENTED = "Boiler seven ran at 940 bar."
 @pytest.fixture
 def author(start):
     """Its chain is v_1 (allowed), v_2 (refused), the override of v_2, its use, and v_3."""
-    author = start(reviewer="command:false")
+    author = start(model_dir=NO_MODEL)
     ledger = author.runtime.ledger
     author.register(NOTE, "recorded", "cat handover.txt")
     author.verify(QUOTE)
@@ -99,4 +99,4 @@ def test_no_ledger_is_not_an_intact_one(db):
 
 def test_a_decision_is_stored_with_its_policy_and_reviewer(author, db):
     [stored, *_] = contents(db)["decisions"]
-    assert {"command:false", author.runtime.policy.model_dump_json()} <= set(stored)
+    assert {author.runtime.reviewer_for("ticket").name, author.runtime.policy.model_dump_json()} <= set(stored)

@@ -33,7 +33,8 @@ from writegate_tools.register_source import register_source
 from writegate_tools.runtime import Runtime, Settings
 from writegate_tools.verify_write import verify_write
 
-runtime = Runtime(Settings(db=sys.argv[1], reviewer="command:false"))
+from pathlib import Path
+runtime = Runtime(Settings(db=sys.argv[1], model_dir=Path("/no-model")))
 for number in range(int(sys.argv[2])):
     {fault}
     for call in ((register_source, f"Note {{number}}.", "recorded"), (verify_write, "Thanks!", "chat")):

@@ -8,7 +8,7 @@ import pytest
 
 import postgres
 from ledgers import execute, writegate
-from scripted_reviewers import NOTE
+from scripted_reviewers import NO_MODEL, NOTE
 from writegate_tools.errors import LedgerError
 from writegate_tools.settings import Settings
 
@@ -17,7 +17,7 @@ posix_only = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no 
 
 @pytest.fixture
 def start(agent_with):
-    return lambda **settings: agent_with(reviewer="command:false", **settings)
+    return lambda **settings: agent_with(model_dir=NO_MODEL, **settings)
 
 
 @posix_only

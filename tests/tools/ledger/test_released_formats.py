@@ -5,6 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from ledgers import writegate
+from scripted_reviewers import NO_MODEL
 from writegate import NodeKind, Writegate
 
 RELEASED = Path(__file__).parents[2] / "released"
@@ -15,7 +16,7 @@ def test_a_ledger_of_format_1_opens_whole_and_goes_on(tmp_path):
     db = tmp_path / "ledger.db"
     with closing(sqlite3.connect(db)) as connection:
         connection.executescript((RELEASED / "ledger-1.sql").read_text(encoding="utf-8"))
-    gate = Writegate(db=db, reviewer="command:false")
+    gate = Writegate(db=db, model_dir=NO_MODEL)
 
     assert {node.kind for node in gate.graph(task="parent").nodes} == set(NodeKind)
     assert [reliance.decision for reliance in gate.impact("d_1").written] == ["v_1"]

@@ -11,6 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 from conftest import Agent
 from node_packages import package
 from requirements import needs
+from scripted_reviewers import NO_MODEL
 from teams import LISTING, PENDING, ROW, delegated_write, through_three_agents
 from writegate_tools import lineage
 from writegate_tools.lineage import Edge, Graph, Node, render
@@ -33,7 +34,7 @@ HOSTILE = [
 @pytest.fixture(scope="module")
 def graph(tmp_path_factory):
     """Every kind of node with hostile text in it, and then each hostile text as a label."""
-    agent = Agent(Runtime(Settings(db=tmp_path_factory.mktemp("graph") / "ledger.db", reviewer="command:false")))
+    agent = Agent(Runtime(Settings(db=tmp_path_factory.mktemp("graph") / "ledger.db", model_dir=NO_MODEL)))
     real = delegated_write(agent, "\n\x1b\u202e".join(HOSTILE))
     labelled = [Node(id=f"d_{100 + at}", kind="source", label=text, text=text) for at, text in enumerate(HOSTILE)]
     return Graph(title=HOSTILE[2] + HOSTILE[0], nodes=[*real.nodes, *labelled], edges=real.edges)

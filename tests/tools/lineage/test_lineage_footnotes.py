@@ -5,7 +5,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from conftest import Agent
-from scripted_reviewers import CREDULOUS, program
+from scripted_reviewers import by_words, endpoint_fixture  # noqa: F401
 from teams import LISTING, PENDING, PODS, SIGNED, as_task, footnoted, through_three_agents
 from writegate_tools import lineage
 from writegate_tools.guard import Guard, Prose
@@ -43,9 +43,10 @@ def test_marks_keep_the_layout_and_the_text_passes_again_unchanged(gate, draft, 
     assert all(at in covered for at, character in enumerate(text) if character.strip())
 
 
-def test_only_an_allowed_draft_gets_footnotes_and_a_guess_gets_none(agent_with, tmp_path):
-    gate = agent_with(reviewer=program(tmp_path, CREDULOUS))
+def test_only_an_allowed_draft_gets_footnotes_and_a_guess_gets_none(agent_with, endpoint):
+    gate = agent_with(reviewer="openai:scripted", deadline=120)
     gate.register(PODS, "live", LISTING)
+    endpoint.script = by_words({PENDING: {"quote": "mailer-2  Pending"}, "Hypothesis": {"verdict": "guess"}})
     assert "[^" not in footnoted(gate, f"{PENDING}. ledger-1 is Pending.").clean_text
     guess = "Hypothesis: the node is full."
     assert footnoted(gate, f"{PENDING}. {guess}").clean_text.startswith(f"{PENDING}.[^1] {guess}\n")

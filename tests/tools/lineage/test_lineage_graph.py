@@ -10,6 +10,7 @@ from urllib.request import url2pathname
 import pytest
 from click.testing import CliRunner
 
+from scripted_reviewers import NO_MODEL
 from teams import LISTING, PENDING, PODS, ROW, SIGNED, as_task, delegated_write, run_of, through_three_agents
 from writegate.cli import main
 from writegate_tools import lineage
@@ -228,7 +229,7 @@ def test_replay_keeps_to_whether_the_task_was_guarded_at_the_time(gate, policy_f
 
 def test_replay_prints_each_change_and_stores_nothing(gate, agent_with, writegate, policy_file):
     history(gate)
-    wiki = agent_with(policy=policy_file('[surfaces]\nwiki = "shared"'), reviewer="command:false")
+    wiki = agent_with(policy=policy_file('[surfaces]\nwiki = "shared"'), model_dir=NO_MODEL)
     as_task(wiki, "writer").verify(f"{SIGNED} [REF|a_5].", "wiki")
     shown = writegate("replay", "--policy", "strict")
     assert all(part in shown for part in ("allow -> block", f"supported -> weak: {PENDING}", "2 of 4", "lacks: 1 more"))

@@ -7,7 +7,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from conftest import Agent
-from scripted_reviewers import CREDULOUS, program
+from scripted_reviewers import CREDULOUS, NO_MODEL, program
 from teams import LISTING, PENDING, PODS, ROW, SIGNED, as_task, report, through_three_agents
 from writegate_tools import lineage
 from writegate_tools.errors import InvalidInput
@@ -188,7 +188,7 @@ def test_a_retracted_source_is_refused_with_the_first_reason_given(gate):
 def test_only_the_operator_retracts_a_pinned_reference(agent_with, tmp_path):
     (tmp_path / "notes.md").write_text(f"{SIGNED}.")
     (tmp_path / "team.toml").write_text('extends = "default"\nreferences = ["notes.md"]\n')
-    agent = agent_with(policy=str(tmp_path / "team.toml"), reviewer="command:false")
+    agent = agent_with(policy=str(tmp_path / "team.toml"), model_dir=NO_MODEL)
     with pytest.raises(InvalidInput, match="only the operator"):
         lineage.retract(agent.runtime.ledger.owned_by("red"), "d_1", "", agent.now)
     assert agent.verify(f"{SIGNED}.").decision == "allow"
@@ -198,7 +198,7 @@ def test_only_the_operator_retracts_a_pinned_reference(agent_with, tmp_path):
 
 @pytest.mark.anyio
 async def test_a_report_and_its_footnote_cross_two_server_processes(tmp_path):
-    arguments = ["-m", "writegate", "serve", "--db", str(tmp_path / "ledger.db"), "--reviewer", "command:false"]
+    arguments = ["-m", "writegate", "serve", "--db", str(tmp_path / "ledger.db"), "--model-dir", "/no-model"]
     server = StdioServerParameters(command=sys.executable, args=arguments)
     async with Client(server) as child, Client(server) as parent:
         schema = (await parent.list_tools()).tools[0].input_schema

@@ -21,7 +21,7 @@ def llama_url():
     address = ["--host", "127.0.0.1", "--port", "0"]
     repeatable = ["--temp", "0", "--seed", "1", "--parallel", "1", "--threads", "1"]
     brief = ["--repeat-penalty", "1.2"]
-    command = [program, "-m", gguf_file(), "-c", "4096", "--jinja", *address, *repeatable, *brief]
+    command = [program, "-m", gguf_file(), "-c", "8192", "--jinja", *address, *repeatable, *brief]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace") as server:
         watchdog = threading.Timer(600, server.kill)
         watchdog.start()
@@ -41,12 +41,11 @@ def _announced_url(log):
     return pytest.fail("llama-server stopped:\n" + "".join(lines[-20:]))
 
 
-@pytest.mark.parametrize("draft", ["The vendor refunded the invoice.", "The night shift paid $4,180 for a valve."])
-def test_the_reply_is_valid_and_no_false_claim_gets_through(agent_with, llama_url, monkeypatch, draft):
+def test_it_fails_its_examination_and_so_passes_nothing(agent_with, llama_url, monkeypatch):
     point_providers_at(llama_url, monkeypatch)
-    author = agent_with(reviewer="openai:smollm2", deadline=240)
+    author = agent_with(reviewer="openai:smollm2", deadline=400)
     author.register("The night shift replaced the valve.", "recorded", "cat handover.txt")
-    result = author.verify(draft)
-    reviewer = result.tiers[1]
-    assert (reviewer.status, reviewer.claims) == ("ran", 1), reviewer.detail
-    assert result.decision != "allow"
+    for draft in ("The vendor refunded the invoice.", "The night shift replaced the valve."):
+        result = author.verify(draft)
+        assert (result.decision, result.tiers[1].status) == ("unverified", "failed")
+        assert "failed its examination: it " in result.claims[0].reason

@@ -2,13 +2,10 @@
 
 import json
 import socket
-
-import anyio
-import pytest
-from anyio.to_thread import run_sync
+import subprocess
+import sys
 
 from scripted_reviewers import CLAIM, CREDULOUS, NOTE, program
-from writegate_tools.verify_write import verify_write
 
 
 def test_an_answer_inside_a_greeting_and_a_fence_is_read(agent_with, tmp_path):
@@ -33,20 +30,56 @@ line = socket.create_connection(("127.0.0.1", int(sys.argv[1])))
 wait = "import socket, sys; line = socket.socket(fileno=int(sys.argv[1])); line.send(b'!'); line.recv(1)"
 subprocess.run([sys.executable, "-c", wait, str(line.fileno())], pass_fds=[line.fileno()])
 """
+GIVES_UP = """
+import sys
+from writegate import Writegate
+gate = Writegate(db=sys.argv[1], reviewer=sys.argv[2], deadline=5)
+gate.verify_write("The valve was replaced.", "ticket")
+sys.stdin.read()
+"""
 
 
-@pytest.mark.anyio
-async def test_a_hung_program_is_killed_with_its_children(agent_with, tmp_path):
+def test_a_hung_program_and_its_children_end_with_the_process_that_started_them(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as listener:
         listener.settimeout(60)
-        author = agent_with(reviewer=program(tmp_path, HANGS_IN_A_CHILD, listener.getsockname()[1]), deadline=120)
-        await run_sync(author.register, NOTE, "recorded", "cat handover.txt")
-        async with anyio.create_task_group() as verification:
-            verification.start_soon(verify_write, author.runtime, CLAIM, "ticket")
-            line, _ = await run_sync(listener.accept)
+        reviewer = program(tmp_path, HANGS_IN_A_CHILD, listener.getsockname()[1])
+        arguments = [sys.executable, "-c", GIVES_UP, tmp_path / "ledger.db", reviewer]
+        with subprocess.Popen(arguments, stdin=subprocess.PIPE):
+            line, _ = listener.accept()
             line.settimeout(60)
-            assert await run_sync(line.recv, 1) == b"!"
-            verification.cancel_scope.cancel()
+            assert line.recv(1) == b"!"
         # Both processes hold the connection, so it ends only when both have.
         with line:
             assert line.recv(1) == b""
+
+
+def test_a_program_gets_the_keys_of_the_contract(agent_with, tmp_path):
+    seen = tmp_path / "input.json"
+    author = agent_with(reviewer=program(tmp_path, f"{CREDULOUS}\njson.dump(material, open(sys.argv[1], 'w'))", seen))
+    author.register("Boiler eight is cold.", "live", "boilerctl status")
+    author.register(NOTE, "recorded", "cat handover.txt", age=60)
+    author.verify(f"# Report\n\n{CLAIM} [REF|d_2]")
+    material = json.loads(seen.read_text())
+    assert [(source["key"], source["origin"], source["provenance"]) for source in material["sources"]] == [
+        ("d_2", "cat handover.txt", "recorded"),
+        ("d_1", "boilerctl status", "live"),
+    ]
+    assert material["draft"] == f"# Report\n\n{CLAIM}"
+    assert material["claims"] == [
+        {"id": 1, "claim": "Report", "sources": ["d_2", "d_1"]},
+        {"id": 2, "claim": CLAIM, "sources": ["d_2"]},
+    ]
+
+
+def test_an_answer_without_now_does_not_pass_a_stale_reading_as_the_present(agent_with, tmp_path):
+    author = agent_with(reviewer=program(tmp_path, CREDULOUS))
+    author.register("NAME     STATUS\ncart-2   Running", "live", "kubectl get pods", age=900)
+    assert [claim.verdict for claim in author.verify("cart-2 is Running.").claims] == ["weak"]
+    assert author.verify("cart-2 was Running.").decision == "allow"
+
+
+def test_an_answer_without_now_or_about_does_not_loosen_the_kind(agent_with, tmp_path):
+    author = agent_with(reviewer=program(tmp_path, CREDULOUS))
+    author.register("A cracked valve led to the outage.", "recorded", "user")
+    (claim,) = author.verify("The outage was caused by a cracked valve.", "incident_record").claims
+    assert (claim.kind, claim.verdict) == ("root_cause", "weak")

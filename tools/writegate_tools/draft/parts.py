@@ -82,8 +82,9 @@ def read_draft(text: str, forms: FixedForms, footnotes: Footnotes, default_tags:
     cutter = _Cutter(marked, [tag for tag in tags if tag.keys], forms)
     if (whole := _trimmed(cutter.text, 0, len(text))) and _fits(forms.drafts, cutter.text[slice(*whole)]):
         return Draft(text, (), written, [whole], footnotes, default_tags)
-    for block in find_blocks(marked):
-        cutter.cut(block)
+    blocks = list(find_blocks(marked))
+    for block, following in zip(blocks, [*(block.start for block in blocks[1:]), len(text)], strict=False):
+        cutter.cut(block, block.end if block.shape in ("header", "row") else following)
     parts = [part if part.tags else replace(part, tags=default_tags) for part in cutter.parts]
     return Draft(text, parts, written, cutter.fixed_forms, footnotes, default_tags)
 
@@ -104,7 +105,8 @@ class _Cutter:
         self._headings: dict[int, str] = {}
         self._lead_ins: dict[int, str] = {}
 
-    def cut(self, block: Block) -> None:
+    def cut(self, block: Block, following: int) -> None:
+        """A tag that stands before `following` may still be this block's."""
         listed = block.shape in ("item", "row")
         depth = max(block.depth, 1) if listed else 0
         if block.shape == "heading":
@@ -116,7 +118,7 @@ class _Cutter:
         spans = [(block.start, block.end)] if whole else list(self._sentences(block))
         for at, (start, end) in enumerate(spans):
             # A tag after the full stop is still this sentence's, and one at the end of a bullet is the whole bullet's.
-            reach = block.end if block.shape == "item" or at + 1 == len(spans) else spans[at + 1][0]
+            reach = following if block.shape == "item" or at + 1 == len(spans) else spans[at + 1][0]
             for piece in [(start, end)] if whole else self._between_tags(start, end):
                 if (span := _trimmed(self.text, *piece)) is None:
                     continue

@@ -5,11 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from writegate_policies import Decision
+from writegate_tools.refusal import refusal_lines
 from writegate_tools.results import Verification
-from writegate_tools.text.shortening import shortened
 
 OBSERVING = "Writegate is only observing: it records its decisions and stops nothing."
-_CLAIMS_SHOWN = 12
 _HEADLINES = {
     Decision.BLOCK: "BLOCK {id}: these claims may not go to `{surface}` as they stand.",
     Decision.UNVERIFIED: "UNVERIFIED {id}: these claims for `{surface}` could not be confirmed, which is not a pass.",
@@ -50,16 +49,7 @@ def refusal_text(tool: str, refused: Sequence[Verification], options: str) -> st
 def findings_text(refused: Sequence[Verification]) -> str:
     lines = []
     for result in refused:
-        claims = [claim for claim in result.claims if claim.blocking]
-        lines.append(_HEADLINES[result.decision].format(id=result.id, surface=result.surface))
-        for claim in claims[:_CLAIMS_SHOWN]:
-            lines += [
-                f"- {claim.verdict}: {shortened(claim.text, 300)}",
-                f"  why: {claim.reason}",
-                f"  fix: {claim.fix}",
-            ]
-        if len(claims) > _CLAIMS_SHOWN:
-            lines.append(f"…and {len(claims) - _CLAIMS_SHOWN} more, which are listed once these are fixed.")
+        lines += [_HEADLINES[result.decision].format(id=result.id, surface=result.surface), *refusal_lines(result)]
     return "\n".join(lines)
 
 
