@@ -12,7 +12,7 @@ import click
 
 from writegate.cli.evidence_files import read_source, source_option
 from writegate.cli.formats import format_option, report
-from writegate.cli.options import json_option, option, with_settings
+from writegate.cli.options import json_option, option, with_settings_for_one_run
 from writegate.cli.status import Status
 from writegate.cli.terminal import say, say_json
 from writegate_tools import limits
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 @option("--all", "in_full", is_flag=True, help="Also print the draft, the claims that passed and the score.")
 @json_option
 @format_option
-@with_settings
+@with_settings_for_one_run
 def check(
     settings: Settings,
     draft: str,

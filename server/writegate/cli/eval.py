@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 import click
 from click.core import ParameterSource
 
-from writegate.cli.options import FILE, json_option, option, with_settings
+from writegate.cli.options import FILE, json_option, option, with_settings_for_one_run
 from writegate_tools.errors import InvalidInput
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ cases_argument = click.argument("paths", metavar="CASES...", nargs=-1, required=
 @option("--plot", type=FILE, help="Draw the figures in this .png, .svg or .pdf file.")
 @option("--proofs", type=FILE, help="Give each refused draft its proofs from this file, and verify it again.")
 @option("--misses", is_flag=True, help="Show each wrong decision.")
-@with_settings
+@with_settings_for_one_run
 def evaluate(
     settings: Settings,
     paths: tuple[Path, ...],

@@ -10,7 +10,7 @@ import click
 
 from writegate.cli.evidence_files import read_source, source_option
 from writegate.cli.formats import report, status_of
-from writegate.cli.options import FILE, option, with_settings
+from writegate.cli.options import FILE, option, with_settings_for_one_run
 from writegate_tools import limits
 from writegate_tools.files import read_text
 
@@ -26,7 +26,7 @@ _TOOL = "writegate git-hook"
 @click.argument("message_file", type=FILE, required=False)
 @source_option
 @option("--observe", is_flag=True, help="Record each decision, and stop no commit.")
-@with_settings
+@with_settings_for_one_run
 def git_hook(
     settings: Settings, stage: str, message_file: Path | None, sources: tuple[str, ...], observe: bool
 ) -> None:

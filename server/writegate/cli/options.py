@@ -59,7 +59,10 @@ _SHARED = {
         type=click.FloatRange(0, min_open=True),
         callback=_a_number,
         metavar="SECONDS",
-        help=f"The time for one verification; {limits.VERIFICATION_SECONDS:g} by default.",
+        help=(
+            f"The time for one verification: by default {limits.VERIFICATION_SECONDS:g} in a server, "
+            f"and {limits.REVIEW_SECONDS:g} for a command that checks once."
+        ),
     ),
     "config_dir": option(
         "--config-dir",
@@ -69,7 +72,7 @@ _SHARED = {
 }
 
 
-def with_only(*names: str) -> Callable[[Command], Command]:
+def with_only(*names: str, **defaults: Any) -> Callable[[Command], Command]:
     """Give a command these of the shared options, gathered into its `settings` argument."""
     names = tuple(dict.fromkeys((*names, "config_dir")))
 
@@ -79,7 +82,7 @@ def with_only(*names: str) -> Callable[[Command], Command]:
             from writegate.settings import with_saved
 
             chosen = {name: value for name in names if (value := given.pop(name)) is not None}
-            return command(with_saved(chosen), **given)
+            return command(with_saved(chosen, **defaults), **given)
 
         decorated: Command = gathered
         for name in reversed(names):
@@ -90,4 +93,6 @@ def with_only(*names: str) -> Callable[[Command], Command]:
 
 
 with_settings = with_only(*_SHARED)
+with_settings_for_one_run = with_only(*_SHARED, deadline=limits.REVIEW_SECONDS)
+"""A review ends with its process, so a command that checks once and exits must wait for all of it."""
 json_option = option("--json", "as_json", is_flag=True, help="Print JSON, for a program to read.")

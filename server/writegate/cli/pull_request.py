@@ -10,7 +10,7 @@ import click
 
 from writegate.cli.evidence_files import read_source, source_option
 from writegate.cli.formats import format_option, report, status_of
-from writegate.cli.options import FILE, option, with_settings
+from writegate.cli.options import FILE, option, with_settings_for_one_run
 from writegate_tools import limits
 from writegate_tools.files import read_text
 
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 @source_option
 @option("--observe", is_flag=True, help="Report what would be refused as warnings, and exit 0.")
 @format_option
-@with_settings
+@with_settings_for_one_run
 def pull_request(
     settings: Settings,
     event: Path | None,
