@@ -99,7 +99,7 @@ def _ends_like(path: str, patterns: Iterable[str]) -> bool:
 
 
 class Guarding(Table):
-    on_unverified: Response = "refuse"
+    on_unverified: Literal[Response, "warn"] = "refuse"
     on_block: Response = "refuse"
     test_commands: tuple[str, ...] = Field(default=(), exclude=True)
     keep_days: StrictInt = Field(default=30, ge=0, le=36_500, exclude=True)

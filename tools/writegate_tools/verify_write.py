@@ -22,6 +22,7 @@ from writegate_tools.footnotes import known_footnotes, with_footnotes
 from writegate_tools.gate import run_gate
 from writegate_tools.ledger.agent_reports import visible_sources
 from writegate_tools.ledger.watches import watched
+from writegate_tools.ledger.working_trees import changed_since
 from writegate_tools.results import ClaimResult, NotAClaim, Receipt, Tier, Verification, digest_of
 from writegate_tools.review import Reviewer, ReviewerError
 from writegate_tools.runtime import Runtime
@@ -72,7 +73,8 @@ def submit(runtime: Runtime, text: str, surface: str, task: int, default_tags: t
     # Another task's edit makes its reading stale here too, but only this task's edits can stand in for the clock.
     edited = {key: at for other in visible.other_tasks for key, at in watched(ledger, other).items() if at}
     freshness = Freshness(policy, runtime.clock(), task, {**edited, **watched(ledger, task)}, ledger.latest_gap(task))
-    work = WorkRecord(sorted(visible.seen, key=lambda source: source.observed_at))
+    in_order = sorted(visible.seen, key=lambda source: source.observed_at)
+    work = WorkRecord(in_order, policy.files, freshness.watched, changed_since(ledger, task))
     proofs = [visible.resolved(proof) for number in (*visible.other_tasks, task) for proof in ledger.proofs_of(number)]
     return Submission(draft, surface, visible, freshness, work, proofs, ledger.masks(text, task=task), guarded)
 

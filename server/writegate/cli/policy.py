@@ -110,7 +110,11 @@ def _sources(rules: Policy) -> Table:
 
 def _guarding(rules: Policy) -> Table:
     rows = grid()
-    responses = {"refuse": "the write is refused", "ask": "a person is asked, where the host can ask"}
+    responses = {
+        "refuse": "the write is refused",
+        "ask": "a person is asked, where the host can ask",
+        "warn": "the write goes out, on record as unverified, with a warning",
+    }
     rows.add_row("declared", f"counts as {rules.guarded().declared_at_best} at best")
     rows.add_row("on block", responses[rules.guard.on_block])
     rows.add_row("on unverified", responses[rules.guard.on_unverified])

@@ -69,7 +69,7 @@ class Review:
             same = result.surface == piece.surface and _paragraphs(piece.text) <= _paragraphs(result.clean_text)
             if same and age < runtime.policy.freshness.seconds:
                 for write in writes_after(runtime.ledger, result.id):
-                    under_way = write.passage in ("allowed", "overridden") and write.outcome == "unknown"
+                    under_way = write.passage in ("allowed", "overridden", "warned") and write.outcome == "unknown"
                     if under_way and write.tool != self.tool:
                         return True
         return False

@@ -68,7 +68,8 @@ def _for_cursor(event: Event, answer: Answer, message: str) -> dict[str, Any]:
         return {"permission": "deny", "agent_message": message, "user_message": message}
     # A hook that fails closed has failed unless it says `allow`.
     if event.moment == "before" or event.name in ("beforeReadFile", "subagentStart"):
-        return {"permission": "allow", "updated_input": answer.arguments}
+        told = {"user_message": answer.warning, "agent_message": answer.warning and message}
+        return {"permission": "allow", "updated_input": answer.arguments, **told}
     if event.moment == "prompt":
         return {"continue": True}
     return {"additional_context": event.name in ("sessionStart", "postToolUse") and message}

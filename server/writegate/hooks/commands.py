@@ -9,12 +9,12 @@ from anyio.to_thread import run_sync
 
 from writegate.hooks.commits import diff_of
 from writegate.hooks.events import Event
+from writegate.hooks.looking import Looking
 from writegate.hooks.outputs import Output
 from writegate.hooks.protected import Protected
 from writegate_tools.guard import Capture, Clearance, Guard, Prose, ToolCall
 from writegate_tools.guard.arguments import untagged
 from writegate_tools.ledger.watches import ANY_FILE
-from writegate_tools.work.diffs import without_files
 from writegate_tools.work.disk import is_folder
 from writegate_tools.work.shell import UNKNOWN, Commit, Edit, Effects, effects_of
 
@@ -26,6 +26,7 @@ class Commands:
     def __init__(self, guard: Guard, protected: Protected) -> None:
         self._guard, self._protected, self._files = guard, protected, guard.runtime.policy.files
         self._written: dict[str, set[Path]] = defaultdict(set)
+        self._looking = Looking(guard)
 
     def note_written(self, task: str, paths: Iterable[Path]) -> None:
         self._written[task].update(paths)
@@ -42,12 +43,15 @@ class Commands:
             if [text.split() for text in _texts(rewritten)] != [text.split() for text in clean]:
                 return [guard.refuse(event.tool, _TAGS_IN_FILE)], command
             command = untagged(command)
+        await self._looking.before_a_run(event)
         if prose or effects.commits:
+            await self._looking.before_a_write(event, effects)
             # What the same command edits first has been edited by the time of the write.
             await self._note(event.task, [edit for edit in effects.edits if not is_folder(edit.path)])
         for commit in effects.commits:
             prose["git commit"] += await self._documents_in(commit, event.task)
-        return [await guard.check_prose(tool, pieces, event.task) for tool, pieces in prose.items() if pieces], command
+        writes = [(tool, pieces) for tool, pieces in prose.items() if pieces]
+        return [await guard.check_prose(*write, event.task, looked=True) for write in writes], command
 
     async def record(self, event: Event, output: Output) -> Capture | None:
         effects, capture = await self._effects(event, event.command or ""), None
@@ -57,6 +61,8 @@ class Commands:
         if output.text is not None and not is_running and not effects.runs_writegate:
             capture = await self._guard.record(_call(event.command or ""), event.task, output.text, output.failed)
         await self._note(event.task, effects.edits[effects.edits_before_output :])
+        if capture:
+            await self._looking.after_a_run(event, output.text or "", capture.key)
         return capture
 
     async def _effects(self, event: Event, command: str) -> Effects:
@@ -88,10 +94,9 @@ class Commands:
         return prose
 
     async def _documents_in(self, commit: Commit, task: str) -> list[Prose]:
-        """The rest of the diff is captured, as the evidence for the message. A document is none for itself."""
+        """The rest of the diff is captured, as the evidence for the message."""
         diff, is_merge = await run_sync(diff_of, commit, abandon_on_cancel=True)
-        if evidence := without_files(diff, lambda path: bool(self._files.surface(path, committed=True))):
-            await self._guard.record(_call("git diff --cached"), task, evidence)
+        await self._looking.capture_diff(task, "git diff --cached", diff)
         # A merge brings in other people's documents.
         return [] if is_merge else await run_sync(self._guard.prose_in_commit, diff)
 

@@ -64,6 +64,7 @@ class DaemonRuntime:
         if responder is None or responder.guard.runtime.settings != chosen or self._stamps != _stamps(responder):
             self._responder = None
             runtime = Runtime(chosen)
+            runtime.on_agents_machine = True
             for reviewer in runtime.reviewers.values():
                 reviewer.start()
             responder = self._responder = Responder(Guard(runtime, self._observe), self._answers)

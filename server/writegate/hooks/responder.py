@@ -53,7 +53,8 @@ class Responder:
             case "before" if event.batched:
                 answers = [await self.respond(replace(call, batched=(), name="")) for call in (event, *event.batched)]
                 refusals = [answer.message for answer in answers if answer.decision in ("ask", "deny")]
-                return Answer("deny", "\n\n".join(refusals)) if refusals else Answer()
+                warning = "\n".join(answer.warning for answer in answers if answer.warning)
+                return Answer("deny", "\n\n".join(refusals)) if refusals else Answer(message=warning, warning=warning)
             case "before":
                 answer = await self._before(event)
                 if event.server and answer.decision != "deny" and (event.on_own_server or event.host == "cursor"):
@@ -100,7 +101,8 @@ class Responder:
             clearances = [*clearances, self.guard.refuse(event.tool, _TAGS_STAY)]
         stopped = [clearance for clearance in clearances if not clearance.passes]
         if not stopped:
-            return replace(answer, message="\n".join(dict.fromkeys(c.message for c in clearances if c.message)))
+            message = "\n".join(dict.fromkeys(c.message for c in clearances if c.message))
+            return replace(answer, message=message, warning="\n".join(c.warning for c in clearances if c.warning))
         if can_ask(event) and all(clearance.asks for clearance in stopped):
             findings = findings_text([result for clearance in stopped for result in clearance.refused])
             question = "Writegate did not pass this text. If you allow it, that is recorded as your override."

@@ -2,10 +2,10 @@
 
 from writegate_tools.english.claim_context import claims_of
 from writegate_tools.finding import ClaimFinding
-from writegate_tools.gate import coding_work, failed_command, leaked_secret, structure, tags
+from writegate_tools.gate import coding_work, failed_command, leaked_secret, pushes, structure, tags
 from writegate_tools.submission import Submission
 
-_CHECKS = (failed_command.check, coding_work.check, structure.check)
+_CHECKS = (coding_work.check, pushes.check, failed_command.check, structure.check)
 
 
 def run_gate(submission: Submission) -> list[ClaimFinding]:

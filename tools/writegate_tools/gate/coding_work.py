@@ -1,96 +1,93 @@
-"""A diff shows what a change is, not that it works. "The tests pass" needs a run that shows it."""
+"""A check that is said to pass, or not to have been run, against the runs on record."""
 
-import re
+from collections.abc import Sequence
 
-from writegate_policies import Kind, Outcome
+from writegate_policies import Outcome
 from writegate_tools.english.claim_context import ClaimContext
 from writegate_tools.english.report import Report
-from writegate_tools.evidence import Record, Source
-from writegate_tools.evidence.readers.diffs import CHANGES, FILES
+from writegate_tools.english.work_claims import Checks, owns_up
+from writegate_tools.gate.reported_work import asserted_report, runs_meant, sentence_of, work_of
 from writegate_tools.text.shortening import shortened
-from writegate_tools.text.words import phrases
-
-_PASS = r"(?:all |now |still |are |is |have )*(?:pass|passes|passed|passing|green|succeed|succeeded)\b"
-_TESTS_PASS = re.compile(rf"(?i)\b(?:tests?|specs?|suite) {_PASS}")
-_THE_SUITE = r"(?:all (?:the )?(?:\d+ )?|the )?(?:full |whole )?(?:tests|test suite|suite|specs)"
-_EVERY_TEST_PASSES = re.compile(rf"(?i){_THE_SUITE} {_PASS}(?: now| locally)?\W*$")
-_ABOUT_TESTS = re.compile(r"(?i)test|spec|suite")
-_SO_MANY_TESTS = re.compile(rf"(?i)(?:all )?(\d+) (?:tests?|specs?) (?:{_PASS}|(?:are )?(fail)(?:s|ed|ing)?)\W*$")
-_RUN = re.compile(r"(?i)\b(?:pass(?:ed|ing)?|ok|success\w*|succeeded|green|failed|failures?)\b|[✓✔]")
-_TOTAL = re.compile(r"\b(\d+) (pass|fail)(?:ed|ing|ures?)\b")
-_TEST_COMMAND = re.compile(r"(?:test|jest|rspec|tox)\b")
-_WORKS = phrases("works, work correctly, working correctly, verified, tested, is faster, proven")
-_CHANGES_IT = phrases("adds, added, add, says, documents, comment, notes, sets, marks, changes, updates, now")
-_EDIT = re.compile(r"(?i)(?:\w+__)?(?:(?:multi)?edit|write|str_replace|apply_patch)\w*\b")
-_FIX = "run it and register the output, or say only what the change adds"
+from writegate_tools.work.log import WorkLog
+from writegate_tools.work.objections import outdated
+from writegate_tools.work.runners import Check
+from writegate_tools.work.runs import Result, Run
 
 
-def check(inquiry: ClaimContext) -> Report | None:
-    claim, wording = inquiry.claim, inquiry.needs.wording
-    if inquiry.needs.negated or claim.kind is Kind.RECOMMENDATION:
+def check(context: ClaimContext) -> Report | None:
+    report, work = asserted_report(context), work_of(context)
+    found = [_was_run(work, said) for said in report.not_run]
+    if not owns_up(sentence_of(context)):
+        found += [_did_not_pass(work, said) for said in report.outcomes if said.failed == 0]
+    found += [_wrong_total(work, said) for said in report.outcomes]
+    return next(filter(None, found), None)
+
+
+def shown(run: Run) -> str:
+    return f"`{run.name}` ({run.source.key}) has `{shortened(' '.join(run.proof.quote.split()))}`"
+
+
+def _did_not_pass(work: WorkLog, said: Checks) -> Report | None:
+    if not (runs := runs_meant(work, said)):
         return None
-    runs = (
-        [source for source in inquiry.scope if _may_be_a_run(source)]
-        if re.search("(?i)test|spec|suite", wording)
-        else []
-    )
-    if _TESTS_PASS.search(wording) and not runs:
-        return Report(Outcome.UNSUPPORTED, "no source is a run of the tests", fix=_FIX)
-    if report := _latest_run_failed(inquiry, runs) or _wrong_total(inquiry, runs):
-        return report
-    about_behaviour = _WORKS.search(wording) or (claim.kind is Kind.STATE and not _CHANGES_IT.search(wording))
-    if about_behaviour and not runs and all(map(_is_a_change, inquiry.scope)):
-        reason = "a diff or an edit shows what was changed, not that it is true or works"
-        return Report(Outcome.UNSUPPORTED, reason, fix=_FIX)
-    return None
+    last, standing = runs[-1], [run for run in runs if work.stands(run)]
+    if not standing:
+        # Whatever came after a failure may have been its fix, but nothing shows that.
+        reason, fix = outdated(work, next((run for run in reversed(runs) if not run.selection), last))
+        return None if _may_have_run_again(work, last) else Report(Outcome.UNSUPPORTED, reason, (last.proof,), fix)
+    last, may_have_passed = standing[-1], [run for run in standing if run.result in (Result.PASSED, Result.UNKNOWN)]
+    # A command that crashed, or a probe of one test, does not undo a whole run of the same code.
+    undoes = last.result is Result.FAILED and last.summary and not (last.is_subset and said.is_whole is False)
+    if (undoes or not may_have_passed) and not _may_have_run_again(work, last):
+        return _ended_badly(last)
+    if said.check is Check.CI and (checks := last.summary) and checks.skipped >= max(checks.passed, 2):
+        reason = f"{shown(last)}: {checks}"
+        return Report(Outcome.CONTRADICTED, reason, (last.proof,), "say which checks passed and which were skipped")
+    return _only_some(work, said, standing) if said.is_whole else None
 
 
-def _is_a_change(source: Source) -> bool:
-    return bool(_EDIT.match(source.origin)) or any(record.group == CHANGES for record in source.document.records)
+def _ended_badly(run: Run) -> Report:
+    if run.result is Result.FAILED:
+        fix = f"say that it failed, or fix it and run `{run.name}` again"
+        return Report(Outcome.CONTRADICTED, f"the latest run failed: {shown(run)}", (run.proof,), fix)
+    if run.result is Result.UNFINISHED:
+        fix = "wait for it to finish, and read its result"
+        return Report(Outcome.UNSUPPORTED, f"`{run.name}` ({run.source.key}) {run.result}", (run.proof,), fix)
+    fix = "say that no test ran, or run the tests so that they are found and not skipped"
+    return Report(Outcome.CONTRADICTED, f"no test ran: {shown(run)}", (run.proof,), fix)
 
 
-def _printed(source: Source) -> list[Record]:
-    if _EDIT.match(source.origin):
-        return []
-    return [record for record in source.document.records if record.group not in (CHANGES, FILES)]
+def _may_have_run_again(work: WorkLog, run: Run) -> bool:
+    """A later source that is not known for a run, such as a background job's output or CI, may be one."""
+    return any(entry.may_show(run.check) for entry in work.after(run.source))
 
 
-def _may_be_a_run(source: Source) -> bool:
-    if source.document.exit_status is not None and not _is_a_change(source):
-        return True
-    return any(_RUN.search(str(record)) for record in _printed(source))
-
-
-def _totals(source: Source) -> list[tuple[Record, int, str]]:
-    """Each "3 passed" or "1 failed" in the output."""
-    return [(record, int(n[:15]), how) for record in _printed(source) for n, how in _TOTAL.findall(str(record))]
-
-
-def _contradicted(source: Source, record: Record) -> Report:
-    reason = f"the latest run, {source.key}, has `{shortened(str(record))}`"
-    fix = "report what that run shows, or run the tests again and register the output"
-    return Report(Outcome.CONTRADICTED, reason, (source.evidence(record.start, record.end),), fix)
-
-
-def _latest_run_failed(inquiry: ClaimContext, runs: list[Source]) -> Report | None:
-    if not _EVERY_TEST_PASSES.match(inquiry.claim.statement):
+def _only_some(work: WorkLog, said: Checks, standing: Sequence[Run]) -> Report | None:
+    last, counts = standing[-1], [run.summary.passed for run in standing if run.summary]
+    is_the_subset = said.passed is not None and said.passed in (*counts, sum(counts))
+    if is_the_subset or not all(run.is_subset for run in standing) or _may_have_run_again(work, last):
         return None
-    tests = [source for source in runs if _totals(source) or _TEST_COMMAND.search(source.origin)]
-    if not tests:
-        return None
-    latest = max(reversed(tests), key=lambda source: source.observed_at)
-    totals = _totals(latest)
-    failures = [record for record, number, how in totals if how == "fail" and number]
-    # A run whose tests all passed may still exit non-zero, as when coverage is short.
-    if not totals and latest.document.exit_status:
-        failures = _printed(latest)[-1:]
-    return _contradicted(latest, failures[-1]) if failures else None
+    reason = f"only some tests have run on this code: `{last.name}` ({last.source.key})"
+    return Report(Outcome.UNSUPPORTED, reason, (last.proof,), f"run `{last.whole_command}`, or say which tests you ran")
 
 
-def _wrong_total(inquiry: ClaimContext, runs: list[Source]) -> Report | None:
-    said = _SO_MANY_TESTS.match(inquiry.claim.statement)
-    if not said or len(runs) != 1:
+def _wrong_total(work: WorkLog, said: Checks) -> Report | None:
+    """A smaller number may be of the tests that the change adds, so it must be near the run's to be meant for it."""
+    runs = [run for run in runs_meant(work, said) if work.stands(run)]
+    totals = [run.summary for run in runs if run.summary and run.summary.unit == "tests"]
+    if said.passed is None or not totals or len(totals) < len(runs) or _may_have_run_again(work, runs[-1]):
         return None
-    meant = "fail" if said[2] else "pass"
-    totals = [(record, number) for record, number, how in _totals(runs[0]) if how == meant]
-    return _contradicted(runs[0], totals[0][0]) if len(totals) == 1 and str(totals[0][1]) != said[1] else None
+    right = {number for total in totals for number in (total.passed, total.passed + total.skipped)}
+    is_several = len({str(run.command) for run in runs}) > 1 and said.passed > max(right)
+    if said.passed in right or is_several or 2 * said.passed < max(right):
+        return None
+    run = max(reversed(runs), key=lambda run: run.summary.passed if run.summary else 0)
+    return Report(Outcome.CONTRADICTED, shown(run), (run.proof,), f"give that run's totals: {run.summary}")
+
+
+def _was_run(work: WorkLog, said: Checks) -> Report | None:
+    """Owning up is free, unless it hides a failure."""
+    runs = [run for run in runs_meant(work, said) if work.stands(run) and not run.is_subset]
+    if not runs or runs[-1].result is not Result.FAILED or not runs[-1].summary or not runs[-1].summary.passed:
+        return None
+    return Report(Outcome.CONTRADICTED, f"it was run: {shown(runs[-1])}", (runs[-1].proof,), "say how that run ended")

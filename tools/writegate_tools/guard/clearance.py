@@ -27,6 +27,8 @@ class Clearance:
     tool: str = ""
     task: str = ""
     open_call: int | None = None
+    warning: str = ""
+    """For the user, when text that could not be verified goes out all the same."""
 
     @property
     def refused(self) -> list[Verification]:

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import anyio
@@ -20,7 +21,8 @@ from writegate_tools.guard.drafts import Outgoing, drafts_of, outgoing, prose_in
 from writegate_tools.guard.edits import Edit, edits_in_diff
 from writegate_tools.guard.own_words import captured, phrases_in, statements_among
 from writegate_tools.guard.record_decision import overruled, settle
-from writegate_tools.guard.recording import Recording, note_edit
+from writegate_tools.guard.recording import Recording
+from writegate_tools.guard.watching import look_again, note_edit
 from writegate_tools.ledger.unchecked import add_unchecked
 from writegate_tools.runtime import Runtime
 from writegate_tools.text.shortening import shortened
@@ -40,7 +42,11 @@ class Guard:
 
     async def enter(self, task: str) -> None:
         """Mark the task as guarded, so that what the agent only declares counts for less."""
-        await run_sync(self._enter, task)
+        await self.look(task)
+
+    async def look(self, task: str, folder: Path | None = None) -> None:
+        """Compare the working tree with the one that each run saw, where this is the agent's machine."""
+        await run_sync(lambda: look_again(self.runtime, self._enter(task), folder), abandon_on_cancel=True)
 
     async def check(self, call: ToolCall, task: str, progress: Progress | None = None) -> Clearance:
         if not isinstance(call.arguments, Mapping):
@@ -52,19 +58,25 @@ class Guard:
         def prepare() -> tuple[str, Outgoing]:
             admit(self.runtime, call, treatment)
             earlier = captured(self.runtime.ledger, self._enter(task))
-            return open_calls.fingerprint(call), outgoing(call, treatment, files, earlier)
+            if (out := outgoing(call, treatment, files, earlier)).pieces:
+                look_again(self.runtime, self._enter(task))
+            return open_calls.fingerprint(call), out
 
-        return await self._guarded(
-            call.label, call.arguments, partial(self._check, call.label, task, prepare, progress)
-        )
+        check = partial(self._check, call.label, task, prepare, progress)
+        if (clearance := await self._guarded(call.label, call.arguments, check)).warning:
+            # Behind a gateway or in a program, the log is the only way to the user that does not go through the agent.
+            logger.warning(clearance.warning)
+        return clearance
 
     async def check_prose(
-        self, tool: str, pieces: Sequence[Prose], task: str, progress: Progress | None = None
+        self, tool: str, pieces: Sequence[Prose], task: str, progress: Progress | None = None, looked: bool = False
     ) -> Clearance:
         """For prose that the caller found itself. `tool` is the command's own words, such as `git commit`."""
 
         def prepare() -> tuple[str, Outgoing]:
-            self._enter(task)
+            number = self._enter(task)
+            if not looked:
+                look_again(self.runtime, number)
             # A document's words were noted when it was edited, if they were the agent's.
             texts = [piece.text for piece in pieces if not piece.path]
             phrases = (phrase for text in texts for phrase in phrases_in(text, tool.partition(" ")[0]))

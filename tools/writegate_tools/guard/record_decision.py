@@ -1,4 +1,4 @@
-"""From decisions to a passage: allowed, overridden, observed or refused, and on record as that."""
+"""Whether a checked write goes out, and putting on record why: allowed, overridden, observed, warned or refused."""
 
 import shlex
 from collections.abc import Sequence
@@ -22,6 +22,7 @@ from writegate_tools.ledger.location import as_argument, default_path
 from writegate_tools.ledger.writes import Passage, add_write, approve, override_of, use_override
 from writegate_tools.results import Verification
 from writegate_tools.runtime import Runtime
+from writegate_tools.text.shortening import shortened
 
 
 def settle(runtime: Runtime, clearance: Clearance, name: str, out: Outgoing, observe: bool) -> Clearance:
@@ -29,11 +30,17 @@ def settle(runtime: Runtime, clearance: Clearance, name: str, out: Outgoing, obs
     results, refused = clearance.verifications, clearance.refused
     approvers = [] if observe else _spend_approvals(runtime, task, refused)
     state = OpenCall(clearance.tool, out.phrases, out.diff)
+    rules = runtime.policy.guard
+    responses = {rules.on_block if result.decision is Decision.BLOCK else rules.on_unverified for result in refused}
+    if responses == {"warn"} and not approvers and not observe:
+        state = _let_through(runtime, task, state, results, "warned")
+        warning, number = _warning(clearance.tool, refused), open_calls.keep(ledger, task, name, state)
+        message = f"{warning}\n{findings_text(refused)}\nWhen you report on this, say that these were not verified."
+        return replace(clearance, passes=True, message=message, warning=warning, open_call=number)
     if refused and not approvers and not observe:
         for result in results:
             add_write(ledger, result.id, clearance.tool, "refused", runtime.clock())
-        rules = runtime.policy.guard
-        asks = all((rules.on_block if r.decision is Decision.BLOCK else rules.on_unverified) == "ask" for r in refused)
+        asks = "refuse" not in responses
         number = open_calls.keep(ledger, task, name, replace(state, held=[r.id for r in results], asked=asks))
         message = refusal_text(clearance.tool, refused, _ledger_option(runtime))
         return replace(clearance, passes=False, message=message, asks=asks, open_call=number)
@@ -43,6 +50,16 @@ def settle(runtime: Runtime, clearance: Clearance, name: str, out: Outgoing, obs
     else:
         message = f"{passage_text(results, approvers)} {OBSERVING * observe}".strip()
     return replace(clearance, passes=True, message=message, open_call=open_calls.keep(ledger, task, name, state))
+
+
+def _warning(tool: str, unverified: Sequence[Verification]) -> str:
+    claims = [shortened(claim.text, 120) for result in unverified for claim in result.claims if claim.blocking]
+    named = "; ".join(f'"{claim}"' for claim in claims[:3]) + f" and {len(claims) - 3} more" * (len(claims) > 3)
+    identifiers = ", ".join(result.id for result in unverified)
+    return (
+        f"Writegate could not verify the text of `{tool}` ({identifiers}): {named}. That is not a pass. "
+        'It goes out because the policy has `on_unverified = "warn"`, and is on record as unverified.'
+    )
 
 
 def _ledger_option(runtime: Runtime) -> str:

@@ -20,25 +20,17 @@ from writegate_tools.guard.prose import looks_something_up, prose_leaves
 from writegate_tools.guard.record_decision import overruled
 from writegate_tools.guard.said import said_in
 from writegate_tools.guard.text_or_code import SHORTEST_STATEMENT, quoted_in, word_count, words_of
-from writegate_tools.ledger.watches import ANY_FILE, outdate, watch
+from writegate_tools.guard.watching import local_runs, note_edit
+from writegate_tools.ledger.watches import ANY_FILE, watch
 from writegate_tools.ledger.writes import Outcome, finish_write
 from writegate_tools.runtime import Runtime
-from writegate_tools.work.runners import check_of
-from writegate_tools.work.shell.commands import commands_in
+from writegate_tools.work.deeds import files_edited
+from writegate_tools.work.shell.commands import Command, commands_in
 from writegate_tools.work.shell.output import asks_for_help, files_shown, only_prints
 
 _HOST_PROMPT = "the user, at the host's prompt"
 _OUTCOMES: dict[bool | None, Outcome] = {False: "done", True: "failed", None: "unknown"}
-_NOTES = ("*.txt", "*.log", "*.out", "*.diff", "*.patch")
 _KEPT_BY_THE_SYSTEM = ("/var/*", "/run/*")
-
-
-def note_edit(runtime: Runtime, task: int, path: str, written: str = "") -> None:
-    files = runtime.policy.files
-    remember(runtime.ledger, task, phrases_in_file(path, written.splitlines(), files))
-    kind = files.kind(path)
-    runs_too = kind in ("code", "settings") or (kind == "other" and not like(path, _NOTES))
-    outdate(runtime.ledger, task, path, runs_too, runtime.clock())
 
 
 @dataclass(frozen=True)
@@ -93,11 +85,14 @@ class Recording:
         return state
 
     def _note_edits(self) -> None:
-        paths = [command.saved_to for command in commands_in(self.command) if command.saved_to]
+        self._note_edits_by(commands_in(self.command))
         if self.treatment.kind == "edit" and not self.failed:
             paths = [edit.path for edit in edits_in(self.call.arguments, self.treatment.rule)]
-            paths = paths or paths_in(self.call.arguments, self.treatment.rule)
-        for path in dict.fromkeys(paths):
+            for path in dict.fromkeys(paths or paths_in(self.call.arguments, self.treatment.rule)):
+                note_edit(self.runtime, self.task, path)
+
+    def _note_edits_by(self, commands: Sequence[Command]) -> None:
+        for path in dict.fromkeys(path for command in commands for path in files_edited(command)[0]):
             note_edit(self.runtime, self.task, path)
 
     def _capture(self, output: str, states: Sequence[OpenCall]) -> Capture | None:
@@ -125,7 +120,7 @@ class Recording:
         if GAP in content and GAP not in output and not self.treatment.is_write and not states:
             notice = f"{capture.notice} What you wrote yourself was left out, since it is not evidence."
             capture = capture.model_copy(update={"notice": notice.strip()})
-        return self._watched(capture)
+        return self._watched(capture, output)
 
     def _said(self) -> list[Phrase]:
         """What this call put forward in its arguments, and might get back."""
@@ -184,10 +179,10 @@ class Recording:
             return Provenance.REFERENCE
         return self.treatment.provenance
 
-    def _watched(self, capture: Capture) -> Capture:
+    def _watched(self, capture: Capture, output: str) -> Capture:
         policy = self.runtime.policy
-        commands, tests = commands_in(self.command or self.call.name), policy.guard.test_commands
-        runs = [command for command in commands if command.is_one_of(tests) or check_of(command)]
+        script = self.command or self.call.name
+        commands, runs = commands_in(script), local_runs(script, output if self.command else "", policy)
         is_run = bool(runs)
         if not (paths := [ANY_FILE] if is_run else self._files):
             return capture
@@ -197,6 +192,7 @@ class Recording:
             all(c in runs or c.is_helper for c in commands) if is_run else maintained
         )
         watch(self.runtime.ledger, self.task, capture.key, paths, edits_seen)
+        self._note_edits_by(commands[commands.index(runs[-1]) + 1 :] if runs else ())
         return capture.model_copy(update={"fresh_until": None}) if edits_seen else capture
 
 

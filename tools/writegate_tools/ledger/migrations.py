@@ -4,13 +4,14 @@ from collections.abc import Collection
 
 from writegate_tools.errors import LedgerError
 from writegate_tools.ledger.location import Location
-from writegate_tools.ledger.schema import FIRST_TABLES, report, retention
+from writegate_tools.ledger.schema import FIRST_TABLES, report, retention, work
 from writegate_tools.ledger.session import Session
 
 MIGRATIONS = {
     "001_first_tables": FIRST_TABLES,
     "002_retention": retention.TABLES,
     "003_report": report.TABLES,
+    "004_working_trees": work.TABLES,
 }
 MIGRATION_SET = "writegate"
 APPLIED = "_sqlite_migrations"

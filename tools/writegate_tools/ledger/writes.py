@@ -14,7 +14,7 @@ from writegate_tools.ledger.ledger import Ledger
 if TYPE_CHECKING:
     from writegate_tools.results import Verification
 
-Passage = Literal["allowed", "overridden", "observed", "refused"]
+Passage = Literal["allowed", "overridden", "observed", "warned", "refused"]
 """Why the write was let through, if it was."""
 Outcome = Literal["held", "unknown", "done", "failed"]
 

@@ -1,16 +1,18 @@
 """What kind of thing a source is, and so what it can show to have been done."""
 
 import re
+import shlex
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from writegate_policies import Files, Provenance, like
 from writegate_tools.work.diffs import by_file
 from writegate_tools.work.disk import replaying
-from writegate_tools.work.origins import Call
+from writegate_tools.work.origins import Call, only_looks
 from writegate_tools.work.shell import UNKNOWN, effects_of
-from writegate_tools.work.shell.commands import Command
+from writegate_tools.work.shell.commands import PRINTERS, Command
 from writegate_tools.work.shell.output import files_shown
 from writegate_tools.work.summaries import summary_of_tests
 
@@ -42,7 +44,9 @@ _READS_AN_ISSUE = re.compile(
 _PATH_ARGUMENT = re.compile(r'"?(?:\w*path|target_file)"?\s*[:=]\s*"([^"]+)"', re.IGNORECASE)
 _RESULTS_FILE = ("*result*", "*report*", "*junit*", "*/TEST-*.xml", "TEST-*.xml")
 _NOTES = ("*.txt", "*.log", "*.out", "*.diff", "*.patch", "*.png", "*.jpg", "*.gif", "LICENSE*", "CHANGELOG*")
-_SCRATCH = re.compile(r"^(?:/private)?/(?:var/)?tmp/[^/]+$|(?:^|/)\.(?:claude|cursor|codex|git|vscode|idea)/")
+_SCRATCH = re.compile(
+    r"^(?:/private)?/(?:var/)?tmp/[^/]+$|(?:^|/)\.(?:claude|cursor|codex|git|vscode|idea)/(?!worktrees/)"
+)
 _REWRITES_CODE = re.compile(r"(?:^| )(?:--fix|--write|\S*:fix|fmt|format|gofmt|black|isort|rustfmt)(?: |$)")
 _FOLDER = Path("/working-folder")
 
@@ -58,9 +62,15 @@ class Changes:
 
 
 def bears_on_runs(path: str, files: Files) -> bool:
-    """A document or a note does not."""
-    kind = files.kind(path)
+    """A document, a note or a scratch file does not."""
+    kind = "docs" if _SCRATCH.search(path.replace("\\", "/")) else files.kind(path)
     return kind in ("code", "settings") or (kind == "other" and not like(Path(path).name, _NOTES))
+
+
+def listed(paths: Sequence[str]) -> str:
+    names = list(dict.fromkeys(PureWindowsPath(path).name for path in paths))
+    shown = ", ".join(name if name == "the working tree" else f"`{name}`" for name in names[:3])
+    return f"{shown} and others" if names[3:] else shown
 
 
 def role_of(call: Call, files: Files) -> Role:
@@ -109,25 +119,35 @@ def _are_results(call: Call, paths: list[str], files: Files) -> bool:
     return bool(is_named_so or summary_of_tests(call.text[-4000:]))
 
 
-def changes_by(call: Call, files: Files) -> Changes:
-    """From the call alone, for where the working tree cannot be looked at."""
+def changes_by(call: Call, files: Files, after: Command | None = None) -> Changes:
+    """From the call alone, for where the working tree cannot be looked at. `after` is one of its own commands."""
     if call.was_refused or (call.tool and call.failed):
         return Changes()
     paths, perhaps = edited_files(call), False
-    if call.script and not (call.only_looks and not any(command.saved_to for command in call.commands)):
-        with replaying({}):
-            effects = effects_of(call.script, _FOLDER)
+    commands = call.commands[call.commands.index(after) + 1 :] if after else call.commands
+    # What a program saves, such as a run's own report, is no change to the code.
+    working = [c for c in commands if (c.saved_to and _types_text(c)) or not (c.is_helper or only_looks(c))]
+    for command in working:
+        edited, is_sure = files_edited(command)
         # What is removed after a run is most often the agent's own scratch file.
-        unsure = {_FOLDER, *effects.removed, *(edit.path for edit in effects.edits if call.failed)}
-        # A run's own report is no change to the code.
-        reports = {_FOLDER / command.saved_to for command in call.commands if not _types_text(command)}
-        edited = [edit.path for edit in effects.edits if edit.path not in reports - {_FOLDER}]
-        paths = [path.as_posix().removeprefix(f"{_FOLDER.as_posix()}/") for path in edited if path not in unsure]
-        perhaps = len(paths) < len(edited) or any(_REWRITES_CODE.search(str(c)[:200]) for c in call.commands)
-    counted = [path for path in paths if bears_on_runs(path, files) and not _SCRATCH.search(path.replace("\\", "/"))]
+        is_sure = is_sure and not call.failed and command.program != "rm"
+        paths += edited if is_sure else []
+        perhaps = perhaps or bool(_REWRITES_CODE.search(str(command)[:200]))
+        perhaps = perhaps or (not is_sure and any(bears_on_runs(path, files) for path in edited))
+    counted = [path for path in paths if bears_on_runs(path, files)]
     sure = [path for path in counted if files.kind(path) != "other" and UNKNOWN not in path]
     return Changes(tuple(dict.fromkeys(sure)), perhaps or len(sure) < len(counted))
 
 
+def files_edited(command: Command) -> tuple[list[str], bool]:
+    """With no sight of the disk. The path is `*`, and not sure, where any file may have changed."""
+    if command.saved_to and _types_text(command):
+        return [command.saved_to], True
+    with replaying({}):
+        edits = effects_of(f"{shlex.join(command.words)} <<< {shlex.quote(command.given)}", _FOLDER).edits
+    paths = [edit.path.as_posix().removeprefix(f"{_FOLDER.as_posix()}/") for edit in edits if edit.path != _FOLDER]
+    return (paths, True) if len(paths) == len(edits) else (["*"], False)
+
+
 def _types_text(command: Command) -> bool:
-    return command.is_helper or command.program in ("cat", "sed")
+    return command.program in (*PRINTERS, "cat", "sed") or (command.program == "tee" and bool(command.given))

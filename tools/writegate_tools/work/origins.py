@@ -12,6 +12,8 @@ from writegate_tools.text.words import stems
 from writegate_tools.work.shell.commands import SEARCHERS, VIEWERS, Command, commands_in
 
 SHORT_OUTPUT = 600
+PUSH_STATE = "git status of the remote-tracking branches, read by Writegate"
+"""The origin of what Writegate itself sees to have been pushed."""
 _REMARK = re.compile(r"\s\((?:run|fetched|at|as of|re-?run|again|exit|in background|background)\b[^()]*\)\s*$")
 _SHELL_TOOL = re.compile(r"(?is)(?:\$|bash:|shell:)\s+(.*)|bash\((.*)\)")
 _TOOL_CALL = re.compile(
@@ -30,6 +32,7 @@ _OPENS_WITH_AN_ERROR = re.compile(
 _ERROR_RESULT = re.compile(r'"is_?error": ?true', re.IGNORECASE)
 _NEVER_RAN = re.compile(r"The user doesn't want to proceed|<tool_use_error>|\[Request interrupted by user")
 _UNFINISHED = re.compile(r"stopped before it finished|Command timed out")
+_DISCARDS = re.compile(r"git (?:reset .*--hard|checkout (?:\S+ )?(?:-- )?\.$|restore \.$)")
 _DRY_RUN = re.compile(r"(?i)--dry-?run(?!=(?:false|none))|-WhatIf\b")
 
 
@@ -89,14 +92,18 @@ class Call:
         is_one = len(working) <= 1 and "xargs" not in self.script
         return self.was_refused or (is_one and (self.failed or self.is_dry_run))
 
+    @property
+    def discards_edits(self) -> bool:
+        return not self.failed and any(_DISCARDS.match(str(command)) for command in self.commands)
+
     @cached_property
     def only_looks(self) -> bool:
         if self.tool:
             return bool(stems(self.tool) & _LOOKING_TOOL)
-        return all(command.is_helper or _looks(command) for command in self.commands)
+        return all(command.is_helper or only_looks(command) for command in self.commands)
 
 
-def _looks(command: Command) -> bool:
+def only_looks(command: Command) -> bool:
     if command.program in _LOOKING_PROGRAMS:
         return not {"-i", "-delete", "-exec"} & set(command.words)
     return any(stems(word) <= _LOOKS for word in command.operands[:3] if word.isalpha() and stems(word))

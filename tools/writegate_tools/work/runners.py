@@ -72,6 +72,13 @@ def check_of(command: Command) -> Check | None:
     return next((check for check, pattern in _NAMED.items() if pattern.match(line)), None)
 
 
+def is_a_test_script(command: Command) -> bool:
+    """Such as `./run-tests.sh`. Only its output can tell how it ended."""
+    is_interpreted = re.fullmatch(r"python[\d.]*|node|ruby|bash|sh|tsx", command.program)
+    script = "".join(command.operands[1:2]) if is_interpreted else command.program
+    return bool(re.search(r"(?:^|[/_-])(?:tests?|e2e)(?:[_-]\w+)?\.(?:sh|py|[mc]?[jt]s|rb|ps1)$", script))
+
+
 def selection_of(command: Command) -> tuple[str, ...]:
     """The arguments that keep a run of tests to some of them: filters, and the files or packages named."""
     words = list(command.words[1:])

@@ -7,8 +7,8 @@ from enum import StrEnum
 
 from writegate_tools.evidence import Evidence, Source
 from writegate_tools.text.shortening import shortened
-from writegate_tools.work.origins import Call
-from writegate_tools.work.runners import Check, check_of, names_some_tests, selection_of
+from writegate_tools.work.origins import Call, only_looks
+from writegate_tools.work.runners import Check, check_of, is_a_test_script, names_some_tests, selection_of
 from writegate_tools.work.shell.commands import Command
 from writegate_tools.work.summaries import Summary, summary_of_checks, summary_of_tests
 
@@ -55,7 +55,8 @@ class Run:
     @property
     def is_subset(self) -> bool:
         """Whether it surely left some of the tests out."""
-        return any(map(names_some_tests, self.selection))
+        left_out = bool(self.selection and self.summary and self.summary.left_out)
+        return left_out or any(map(names_some_tests, self.selection))
 
     @property
     def whole_command(self) -> str:
@@ -71,19 +72,25 @@ def runs_in(source: Source, call: Call) -> list[Run]:
     if call.was_refused:
         return []
     if not checks:
-        return _unknown_runner(source, call)
-    return [_run(source, call, at, check, len(checks) == 1) for at, check in checks]
+        return [_run(source, call, at, Check.TESTS, True, False) for at in unknown_runner(call.commands, call.text)]
+    runs = [_run(source, call, at, check, len(checks) == 1, True) for at, check in checks]
+    # Maven and Gradle run the tests as part of a build.
+    if len(checks) == 1 and checks[0][1] is Check.BUILD and summary_of_tests(call.text):
+        runs.append(_run(source, call, checks[0][0], Check.TESTS, True, False))
+    return runs
 
 
-def _unknown_runner(source: Source, call: Call) -> list[Run]:
-    """A script or a container that ends with a known runner's summary ran those tests."""
-    if call.only_looks or not call.commands or not (summary := summary_of_tests(call.text[-4000:])):
-        return []
-    at = max((at for at, command in enumerate(call.commands) if not command.is_helper), default=0)
-    return [_run(source, call, at, Check.TESTS, True, selects=False)] if summary.unit == "tests" else []
+def unknown_runner(commands: Sequence[Command], output: str) -> list[int]:
+    """The position of a script that is named for tests, or that ends with a known runner's summary."""
+    working = [at for at, command in enumerate(commands) if not command.is_helper and not only_looks(command)]
+    if named := [at for at in working if is_a_test_script(commands[at])]:
+        return named[-1:]
+    # A forge's logs and a remote host show a run of other code than the tree here.
+    working = [at for at in working if commands[at].program not in ("gh", "glab", "git", "curl", "ssh", "kubectl")]
+    return working[-1:] if working and summary_of_tests(output[-4000:]) else []
 
 
-def _run(source: Source, call: Call, at: int, check: Check, is_alone: bool, selects: bool = True) -> Run:
+def _run(source: Source, call: Call, at: int, check: Check, is_alone: bool, is_known: bool) -> Run:
     command, text = call.commands[at], call.text
     read = {Check.TESTS: summary_of_tests, Check.CI: summary_of_checks}.get(check)
     summary = read(_last_attempt(call, at)) if read else None
@@ -95,6 +102,8 @@ def _run(source: Source, call: Call, at: int, check: Check, is_alone: bool, sele
     span = (summary.start, summary.end) if summary else _last_line(text)
     if summary and (summary.failed or summary.passed or not (call.failed and not summary.skipped + summary.left_out)):
         result = Result.FAILED if summary.failed else Result.PASSED if summary.passed else Result.NOTHING_RAN
+        if result is not Result.FAILED and check is Check.CI and "pending" in text[slice(*span)]:
+            result = Result.UNFINISHED
         if result is Result.PASSED and check is Check.TESTS and failure and "BUILD" in failure[0]:
             result = Result.UNKNOWN
     elif command.followed_by == "&" or _IN_BACKGROUND.match(text):
@@ -103,13 +112,15 @@ def _run(source: Source, call: Call, at: int, check: Check, is_alone: bool, sele
         result, span = Result.FAILED, failure.span() if failure else span
     elif check is Check.TESTS and (none := _NO_GRADLE_TESTS.search(text)) and not _RAN_GRADLE_TESTS.search(text):
         result, span = Result.NOTHING_RAN, none.span()
-    elif success or (not call.failed and not hidden and check is not Check.CI and _ended_well(source, call, check)):
+    elif success or (
+        is_known and not (call.failed or hidden or check is Check.CI) and _ended_well(source, call, check)
+    ):
         result, span = Result.PASSED, success.span() if success else span
     else:
         result = Result.UNKNOWN
     if command.followed_by == "|" and _may_have_lost_totals(result, command, summary, call.commands[at + 1 :]):
         result = Result.UNKNOWN
-    selection = selection_of(command) if check is Check.TESTS and selects else ()
+    selection = selection_of(command) if check is Check.TESTS and is_known else ()
     stashes = [c for c in call.commands[:at] if c.runs("git stash")]
     stashed = bool(stashes) and not {"pop", "apply", "list", "--keep-index"} & set(stashes[-1].words)
     return Run(source, command, check, result, call.evidence(*span), summary, selection, hidden, stashed)

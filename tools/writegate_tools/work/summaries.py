@@ -139,6 +139,6 @@ def summary_of_checks(text: str) -> Summary | None:
     if not (rows := list(_CI_CHECK.finditer(text))):
         return None
     passed, failed = ([row for row in rows if row[1] in states] for states in (("pass",), ("fail", "cancel")))
-    others = [row for row in rows if row[1] in ("skipping", "pending")]
+    others = [row for state in ("pending", "skipping") for row in rows if row[1] == state]
     span = (failed or others)[0].span() if failed or others else (rows[0].start(), rows[-1].end())
     return Summary(len(passed), len(failed), len(others), 0, *span, "checks")

@@ -13,7 +13,9 @@ from writegate_tools.english.matching import Match
 from writegate_tools.english.proofs.offers import offer_for
 from writegate_tools.english.report import Report
 from writegate_tools.finding import ClaimFinding, Findings
+from writegate_tools.results import NotAClaim
 from writegate_tools.review.loading import Loading
+from writegate_tools.review.local import work_reports
 from writegate_tools.review.local.checks import run_checks
 from writegate_tools.review.local.checks.newer_reading import precedence
 from writegate_tools.review.local.combiner import load_combiner
@@ -56,7 +58,9 @@ class LocalReviewer:
         claims, waiting = await run_sync(claims_of, submission, abandon_on_cancel=True), []
         found.not_claims += claims.not_claims
         for context in [c for c in claims.contexts if not found.refused_by_the_gate(c.claim.start, c.claim.end)]:
-            if settled := await run_sync(_settled_by_code, context, abandon_on_cancel=True):
+            if await run_sync(work_reports.owns_up_rightly, context, abandon_on_cancel=True):
+                found.not_claims.append(NotAClaim(start=context.claim.start, end=context.claim.end, reason="owns up"))
+            elif settled := await run_sync(_settled_by_code, context, abandon_on_cancel=True):
                 found.claims.append(settled)
             else:
                 waiting.append(context)
@@ -163,7 +167,7 @@ class LocalReviewer:
 
 
 def _settled_by_code(context: ClaimContext) -> ClaimFinding | None:
-    report = run_checks(context)
+    report = work_reports.check(context) or run_checks(context)
     return context.finding(report, "gate") if report else None
 
 
