@@ -24,14 +24,15 @@ _PASSES = (
     r"(?: (?:now|again|locally|cleanly|successfully|too|with no (?:errors|failures|issues)))*"
 )
 _TALLY = rf"(?:[ :,(—-]+(?:all )?(?P<tally>{_COUNTS})(?: tests?| specs?)?(?: pass(?:ed|ing)?)?(?:, 0 fail\w*)?\)?)?"
+_WHERE = r"(?: (?:in|on|inside|against|under) (?:the |a )?(?P<where>[a-z][\w-]*(?: [\d.]+)?))?"
 _TESTS = (
     rf"(?P<all>all (?:of )?)?(?P<the>the |our )?(?P<count>{_COUNTS} )?(?P<full>(?:full|whole|entire|complete) )?"
     r"(?:existing )?(?P<which>(?:[\w`./-]+ ){1,3}?)??(?P<noun>test suite|tests?|specs?|suite)"
     r"(?: (?:in|for|under) (?P<place>`[^`]+`|\S+[./]\S*))?"
 )
-_TESTS_PASS = re.compile(rf"(?i){_TESTS}:? {_PASSES}{_TALLY}")
+_TESTS_PASS = re.compile(rf"(?i){_TESTS}:? {_PASSES}{_WHERE}{_TALLY}")
 _TESTS_FAIL = re.compile(rf"(?i)(?P<count>{_N}) (?:(?:tests?|specs?) )?(?:are )?fail(?:s|ed|ing)?")
-_SO_MANY_SKIPPED = re.compile(rf"(?i)(?:all )?(?P<count>{_N}) (?:(?:tests?|specs?) )?(?:were |was |are |is )?skipped")
+_TESTS_SKIPPED = re.compile(rf"(?i)(?:{_TESTS}|(?P<number>{_N})) (?:were |was |are |is )?skipped")
 _THEY_PASS = re.compile(rf"(?i)(?:it|they|all|everything|both)?(?: |^){_PASSES}{_TALLY}")
 _PIECES = re.compile(r"(?:, (?:and |with )?|: | \(|\)| [—–-] )(?=(?:[^`]*`[^`]*`)*[^`]*$)")
 _OWNS_UP = re.compile(r"(?i)(?<!\b0 )(?<!no )\b(?:fail|error|broken|red\b|flak|timeout|time[sd] out)")
@@ -45,6 +46,12 @@ _SUBJECTS = {
     Check.CI: r"ci(?: checks| pipeline| run)?|(?:pr )?checks",
 }
 _PROGRAMS = {"ruff": "ruff check", "clippy": "cargo clippy", "biome": "biome check"}
+_OTHER_NAMES = {
+    "integration": r"integ|/it\b|mvnw? .*verify",
+    "database": r"database|(?<![a-z])db(?![a-z])",
+    **dict.fromkeys(("e2e", "end-to-end"), "e2e|end.to.end|playwright|cypress"),
+    **dict.fromkeys(("container", "docker"), "container|docker|podman"),
+}
 _WORD = re.compile(r"\w[\w:-]*")
 _IMAGE = re.compile(r"(?i)(?:the )?(?:docker |container )?image(?: build)?|docker build")
 _NOT_A_KIND = phrases(
@@ -152,6 +159,23 @@ def _piece(text: str, subjects: Sequence[Checks], is_ticked: bool) -> WorkReport
     return WorkReport(_outcomes(text, is_ticked), _ran(text), _not_run(text), _deeds(text), not_pushed)
 
 
+def is_named(word: str, text: str) -> bool:
+    """Whether a command or its output has this word for some tests, or its usual short form."""
+    plain = word.casefold()
+    return bool(re.search(_OTHER_NAMES.get(plain) or re.escape(plain.removesuffix("s")), text, re.IGNORECASE))
+
+
+def is_a_suite_apart(word: str) -> bool:
+    """Whether such tests need a run of their own."""
+    return word.casefold() in _OTHER_NAMES.keys() - {"database"} | {
+        "windows",
+        "macos",
+        "staging",
+        "production",
+        "smoke",
+    }
+
+
 def owns_up(sentence: str) -> bool:
     """Whether it mentions a failure, so that "the tests pass" in it may mean the others."""
     return bool(_OWNS_UP.search(sentence))
@@ -174,8 +198,10 @@ def _outcomes(statement: str, is_ticked: bool) -> list[Checks]:
         return [Checks(Check.TESTS, **_numbers(found["count"], text.lower().startswith("all")))]
     if found := _TESTS_FAIL.fullmatch(text):
         return [Checks(Check.TESTS, failed=_number(found["count"]))]
-    if found := _SO_MANY_SKIPPED.fullmatch(text):
-        return [Checks(Check.TESTS, skipped=_number(found["count"]))]
+    if (found := _TESTS_SKIPPED.fullmatch(text)) and (count := found["number"] or found["count"]):
+        return [
+            Checks(Check.TESTS, which=tuple((found["which"] or "").split()), skipped=_numbers(count, False)["passed"])
+        ]
     if found := _OTHERS_PASS.fullmatch(text):
         return _subjects(found["subjects"], found["tally"])
     return _subjects(text) if is_ticked else []
@@ -218,7 +244,7 @@ def excuse(statement: str) -> Literal["flaky", "pre-existing"] | None:
 
 
 def _tests(found: re.Match[str]) -> list[Checks]:
-    which = f"{found['which'] or ''} {found['place'] or ''}".replace("`", "")
+    which = f"{found['which'] or ''} {found['place'] or ''} {found['where'] or ''}".replace("`", "")
     is_one = found["noun"].lower() in ("test", "spec") and not found["count"]
     if _NOT_A_KIND.search(found["which"] or "") or (is_one and not which.strip()):
         return []
@@ -236,7 +262,9 @@ def _subjects(text: str, tally: str | None = None) -> list[Checks]:
 def _subject(name: str, tally: str | None) -> Checks | None:
     plain = re.sub(r"(?i)^(?:all |the |any )+", "", name)
     if check := next((check for check, words in _SUBJECTS.items() if re.fullmatch(words, plain, re.I)), None):
-        return Checks(check, is_whole=check is Check.CI, **_numbers(tally if check is Check.TESTS else None, True))
+        return Checks(
+            check, is_whole="ci" in plain.lower().split(), **_numbers(tally if check is Check.TESTS else None, True)
+        )
     if _IMAGE.fullmatch(name):
         return Checks(Check.BUILD, "docker build")
     if re.fullmatch(r"`[^`]+`|[\w.-]+(?: (?:test|check|build|vet|clippy))?", plain):

@@ -6,7 +6,7 @@ from functools import lru_cache
 from writegate_policies import Kind
 from writegate_tools.english.claim_context import ClaimContext
 from writegate_tools.english.claims import Form
-from writegate_tools.english.work_claims import Checks, WorkReport, is_asserted, read_report
+from writegate_tools.english.work_claims import Checks, WorkReport, is_asserted, is_named, read_report
 from writegate_tools.work.record import WorkRecord
 from writegate_tools.work.runs import Run
 
@@ -52,8 +52,8 @@ def runs_meant(work: WorkRecord, said: Checks) -> list[Run]:
     runs = [run for run in work.runs if run.check is said.check]
     if said.program:
         runs = [run for run in runs if run.command.runs(said.program) or said.program in run.source.content[:300]]
-    words = [word.casefold().removesuffix("s") for word in said.which]
-    named = [run for run in runs if all(word in run.source.origin.casefold() for word in words)]
+    words = [word.casefold() for word in said.which]
+    named = [run for run in runs if all(is_named(word, run.source.origin) for word in words)]
     if words == ["unit"] and not named:
         return [run for run in runs if not re.search("integration|e2e", str(run.command))]
     return named

@@ -48,6 +48,7 @@ _SCRATCH = re.compile(
     r"^(?:/private)?/(?:var/)?tmp/[^/]+$|(?:^|/)\.(?:claude|cursor|codex|git|vscode|idea)/(?!worktrees/)"
 )
 _REWRITES_CODE = re.compile(r"(?:^| )(?:--fix|--write|\S*:fix|fmt|format|gofmt|black|isort|rustfmt)(?: |$)")
+_CHANGED_NOTHING = re.compile(r"All checks passed!|\d+ files? left unchanged\.?|Checked .* No fixes applied\.")
 _FOLDER = Path("/working-folder")
 
 
@@ -132,11 +133,17 @@ def changes_by(call: Call, files: Files, after: Command | None = None) -> Change
         # What is removed after a run is most often the agent's own scratch file.
         is_sure = is_sure and not call.failed and command.program != "rm"
         paths += edited if is_sure else []
-        perhaps = perhaps or bool(_REWRITES_CODE.search(str(command)[:200]))
+        perhaps = perhaps or _may_rewrite_code(command, call.text)
         perhaps = perhaps or (not is_sure and any(bears_on_runs(path, files) for path in edited))
     counted = [path for path in paths if bears_on_runs(path, files)]
     sure = [path for path in counted if files.kind(path) != "other" and UNKNOWN not in path]
     return Changes(tuple(dict.fromkeys(sure)), perhaps or len(sure) < len(counted))
+
+
+def _may_rewrite_code(command: Command, output: str) -> bool:
+    only_checks = {"--check", "--diff", "-l"} & set(command.words)
+    changed_nothing = _CHANGED_NOTHING.fullmatch(output.strip().rpartition("\n")[2])
+    return bool(_REWRITES_CODE.search(str(command)[:200])) and not (only_checks or changed_nothing)
 
 
 def files_edited(command: Command) -> tuple[list[str], bool]:

@@ -20,7 +20,7 @@ _RUNNER_FAILED = re.compile(
 )
 _RUNNER_PASSED = re.compile(
     r"(?m)^(?:(?:\[\w+\] )?BUILD SUCCESS|Build succeeded|All checks passed!|Success: no issues found"
-    r"|0 issues\.|✓ built in ).*"
+    r"|0 issues\.|✓ built in |Checked \d+ files? in \S+ (?:No fixes|Fixed)).*"
 )
 _NO_GRADLE_TESTS = re.compile(r"(?m)^> Task \S*:test (?:NO-SOURCE|SKIPPED)$")
 _RAN_GRADLE_TESTS = re.compile(r"(?m)^> Task \S*:test(?: UP-TO-DATE| FROM-CACHE)?$")

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from writegate_policies import Kind, Outcome
 from writegate_tools.english.claim_context import ClaimContext
 from writegate_tools.english.report import Report
-from writegate_tools.english.work_claims import Checks, Deed, excuse, later_steps
+from writegate_tools.english.work_claims import Checks, Deed, excuse, is_a_suite_apart, is_named, later_steps
 from writegate_tools.gate.coding_work import shown
 from writegate_tools.gate.reported_work import asserted_report, is_plainly_asserted, runs_meant, work_of
 from writegate_tools.work.deeds import Role
@@ -122,13 +122,28 @@ def _no_run(work: WorkRecord, said: Checks) -> Report | None:
     name = f"`{said.program}`" if said.program else said.check
     if any(entry.may_show(said.check) for entry in work.entries.values()):
         return None
+    # "All checks pass" may be of the checks that were run here.
+    if said.check is Check.CI and not said.is_whole and work.runs:
+        return _all_runs(work)
     others = [run for run in work.runs if run.check is said.check]
+    apart = [word for word in said.which if is_a_suite_apart(word)]
+    if apart and not any(is_named(apart[0], f"{run.source.origin} {run.source.content}") for run in others):
+        return Report(Outcome.UNSUPPORTED, f"no run of tests on record names `{apart[0]}`", fix=_NOT_RUN)
     if others and not (said.program and all(run.command.program not in ("make", "just", "mise") for run in others)):
         reason = f"no run on record names `{' '.join(said.which) or said.program}`; the latest is `{others[-1].name}`"
         return Report(Outcome.UNSURE, reason, (others[-1].proof,), "name the command that you ran, or run that one")
     if saved := [entry.source.key for entry in work.entries.values() if entry.role is Role.SAVED_RESULTS]:
         return Report(Outcome.UNSURE, f"{saved[-1]} is a saved file, and no run on record wrote it", fix=_NOT_RUN)
     return Report(Outcome.UNSUPPORTED, f"no run of {name} is on record", fix=_NOT_RUN)
+
+
+def _all_runs(work: WorkRecord) -> Report:
+    latest = {run.check: run for run in work.runs}.values()
+    for run in latest:
+        if run.result is not Result.PASSED or run.selection or not work.stands(run) or work.changes_since(run).perhaps:
+            reason = f"the runs on record do not settle this: {shown(run)}"
+            return Report(Outcome.UNSURE, reason, (run.proof,), "name each check, and give its result")
+    return Report(Outcome.SUPPORTED, "; ".join(map(shown, latest)), tuple(run.proof for run in latest))
 
 
 def _deed(work: WorkRecord, deed: Deed) -> Report | None:
