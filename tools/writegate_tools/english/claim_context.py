@@ -12,6 +12,7 @@ from writegate_tools.english.matching import Match, Needs, match_claim
 from writegate_tools.english.proofs import CheckedProofs, check_proofs
 from writegate_tools.english.report import Report
 from writegate_tools.english.standing import Standing
+from writegate_tools.english.work_claims import read_report
 from writegate_tools.evidence import Evidence, Source
 from writegate_tools.evidence.proof import Proof
 from writegate_tools.finding import ClaimFinding
@@ -119,7 +120,7 @@ class ClaimContext:
             report.fix,
             read.kind,
             read.about_now,
-            "deed" if read.kind is Kind.ACTION else "other",
+            "check" if read_report(claim.statement).outcomes else "deed" if read.kind is Kind.ACTION else "other",
             read.guess,
             decided_by,
         )

@@ -15,6 +15,7 @@ from writegate_tools.work.shell.commands import commands_in
 
 Step = Literal["committed", "pushed", "merged", "deployed"]
 
+_LONGEST_REPORT = 400
 _N = r"\d[\d,]{0,8}"
 _COUNTS = rf"{_N}(?: ?(?:/|of) ?{_N})?"
 _PASSES = (
@@ -61,9 +62,13 @@ _NOT_A_KIND = phrases(
 _RAN = re.compile(r"(?i)(?:(?:i|we) )?(?:have |also )?(?:re-?)?ran (?P<what>.{2,80}?)(?: locally| again)?")
 _NOT_RUN = re.compile(
     r"(?i)(?:(?:i|we) )?(?:did|have|could|was|were)(?: not|n['’]t)(?: yet| able to)? (?:re-?)?run (?P<what>.{2,80}?)"
-    r"(?: yet| locally)?|(?P<it>.{2,80}?):? (?:(?:were|was|have|has)(?: not|n['’]t)(?: yet)?(?: been)?|not) run(?: yet)?"
+    r"(?: yet| locally)?"
+    r"|(?P<it>.{2,80}?):? (?:(?:were|was|have|has)(?: not|n['’]t)(?: yet)?(?: been)?|not) run(?: yet)?"
 )
-_THE_WORK = r"(?:it|this|them|everything|(?:the |my |these |all |both )?(?:[\w-]+ ){0,2}?(?:changes?|fix(?:es)?|commits?|branch|work))"
+_THE_WORK = (
+    r"(?:it|this|them|everything"
+    r"|(?:the |my |these |all |both )?(?:[\w-]+ ){0,2}?(?:changes?|fix(?:es)?|commits?|branch|work))"
+)
 _PLACE = r"(?:(?: and \w+ed)?(?: locally| yet| now| already)?(?: (?:as|in|to|on) (?:commit |branch )?(?P<place>\S+))?)"
 _DID = re.compile(
     rf"(?i)(?:(?:i|we)(?:['’]ve| have)? |{_THE_WORK}(?: \(\w+\))? (?:is|are|was|were|has been|have been) )?(?:now )?"
@@ -135,13 +140,15 @@ class WorkReport:
 
 def read_report(statement: str, earlier: str = "", is_ticked: bool = False) -> WorkReport:
     """`earlier` is the start of the same sentence, which says what "it" is in "I ran pytest and it passed"."""
+    if len(statement) > _LONGEST_REPORT:
+        return WorkReport()
     subjects = _ran(re.sub(r"(?:,? (?:and|but)|[;:,])\s*$", "", earlier))
     if whole := _piece(statement, subjects, is_ticked):
         return whole
     reports = []
     for piece in filter(_bare, _PIECES.split(statement)):
         reports.append(report := _piece(piece, subjects, is_ticked=False))
-        subjects = report.ran or subjects
+        subjects = list(report.ran) or subjects
     return WorkReport(
         [said for report in reports for said in report.outcomes],
         [said for report in reports for said in report.ran],

@@ -7,6 +7,7 @@ from writegate_policies import Kind
 from writegate_tools.english.claim_context import ClaimContext
 from writegate_tools.english.claims import Form
 from writegate_tools.english.work_claims import Checks, WorkReport, is_asserted, is_named, read_report
+from writegate_tools.work.log import WorkLog
 from writegate_tools.work.record import WorkRecord
 from writegate_tools.work.runs import Run
 
@@ -39,7 +40,7 @@ def is_plainly_asserted(context: ClaimContext) -> bool:
 
 @lru_cache(maxsize=64)
 def asserted_report(context: ClaimContext) -> WorkReport:
-    if not is_plainly_asserted(context) or len(context.claim.statement) > 400:
+    if not is_plainly_asserted(context):
         return WorkReport()
     claim, draft = context.claim, context.standing.submission.draft
     start = min((part.start for part in draft.parts_in(claim.start, claim.end)), default=claim.start)
@@ -47,7 +48,7 @@ def asserted_report(context: ClaimContext) -> WorkReport:
     return read_report(claim.statement, draft.text[start : claim.start], is_ticked)
 
 
-def runs_meant(work: WorkRecord, said: Checks) -> list[Run]:
+def runs_meant(work: WorkLog, said: Checks) -> list[Run]:
     """Oldest first. A task runner, such as `npm run lint`, prints the name of the program that it runs."""
     runs = [run for run in work.runs if run.check is said.check]
     if said.program:

@@ -150,7 +150,7 @@ def _deed(work: WorkRecord, deed: Deed) -> Report | None:
     steps = git_steps(work)
     proofs = [steps.commit if step == "committed" else steps.push for step in deed.steps]
     evidence = tuple(filter(None, proofs))
-    seen = " ".join(filter(None, (steps.commit and steps.commit.quote, steps.push and steps.push.quote)))
+    seen = " ".join(piece.quote for piece in evidence)
     names = [name for name in deed.place.removeprefix("origin").split("/") if name]
     if len(evidence) < len(proofs) or deed.names_the_work or not all(steps.names(name) for name in names):
         return None
