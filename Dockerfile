@@ -1,5 +1,11 @@
 FROM python:3.11-slim
 
+# `pull-request` needs git, and most servers behind the gateway are started with npx or uvx.
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends git npm \
+    && rm -r /var/lib/apt/lists/* \
+    && pip install --no-cache-dir uv
+
 COPY pyproject.toml constraints.txt README.md /src/
 COPY policies /src/policies
 COPY tools /src/tools

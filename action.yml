@@ -9,7 +9,10 @@ inputs:
     description: default, strict, rag or a TOML file, whose `references` are what runbooks and skills are checked against.
     default: default
   reviewer:
-    description: local, a pydantic-ai model name, or command:PROGRAM. Give a hosted model's key in the step's `env`.
+    description: >-
+      A pydantic-ai model name, with its key in the step's `env`; claude-code[:MODEL], codex[:MODEL] or ollama:MODEL, if an
+      earlier step has set that up; or command:PROGRAM. The description, the diff and the test output go to it, at your
+      cost. `local` sends nothing anywhere, and refuses most real descriptions, honest ones too.
     default: local
   observe:
     description: If true, report what would be refused as warnings, and pass.
@@ -25,8 +28,9 @@ runs:
         python-version: "3.12"
         update-environment: false
 
-    - if: inputs.reviewer == 'local'
-      uses: actions/cache@v5
+    - id: model
+      if: inputs.reviewer == 'local'
+      uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/writegate-model
         key: writegate-model-${{ runner.os }}-0.1.0
@@ -37,8 +41,28 @@ runs:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
         "$PYTHON" -I -m venv "$RUNNER_TEMP/writegate"
-        "$RUNNER_TEMP/writegate/bin/pip" install --quiet \
-          --constraint "$GITHUB_ACTION_PATH/constraints.txt" "$GITHUB_ACTION_PATH"
+        programs="$RUNNER_TEMP/writegate/bin"
+        if [ "$RUNNER_OS" = Windows ]; then programs="$RUNNER_TEMP/writegate/Scripts"; fi
+        "$programs/pip" install --quiet --constraint "$GITHUB_ACTION_PATH/constraints.txt" "$GITHUB_ACTION_PATH"
+
+    # The model is fetched and saved before the check, since a refusal fails the job.
+    - id: fetch
+      if: inputs.reviewer == 'local' && steps.model.outputs.cache-hit != 'true'
+      shell: bash
+      continue-on-error: true
+      env:
+        WRITEGATE_REVIEWER: local
+        XDG_CACHE_HOME: ${{ runner.temp }}/writegate-model
+      run: |
+        programs="$RUNNER_TEMP/writegate/bin"
+        if [ "$RUNNER_OS" = Windows ]; then programs="$RUNNER_TEMP/writegate/Scripts"; fi
+        "$programs/writegate" doctor --db "$RUNNER_TEMP/writegate-doctor.db" --deadline 300
+
+    - if: steps.fetch.outcome == 'success'
+      uses: actions/cache/save@v5
+      with:
+        path: ${{ runner.temp }}/writegate-model
+        key: ${{ steps.model.outputs.cache-primary-key }}
 
     - name: Check the pull request
       shell: bash
@@ -54,4 +78,6 @@ runs:
           if [ -n "$file" ]; then options+=(--source "live:$file"); fi
         done <<< "$TEST_OUTPUT"
         export WRITEGATE_DB="${WRITEGATE_DB:-$RUNNER_TEMP/writegate.db}"
-        "$RUNNER_TEMP/writegate/bin/writegate" pull-request "${options[@]}"
+        programs="$RUNNER_TEMP/writegate/bin"
+        if [ "$RUNNER_OS" = Windows ]; then programs="$RUNNER_TEMP/writegate/Scripts"; fi
+        "$programs/writegate" pull-request "${options[@]}"
