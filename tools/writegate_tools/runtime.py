@@ -29,7 +29,8 @@ class Runtime:
         self.pinned = [self._pin(name) for name in self.policy.references]
 
     def _reviewer(self, name: str) -> Reviewer:
-        return make_reviewer(name, self.ledger, ReviewerOptions(self.settings.model_dir, self.settings.thresholds))
+        options = ReviewerOptions(self.settings.model_dir, self.settings.thresholds, self.settings.access)
+        return make_reviewer(name, self.ledger, options)
 
     def _pin(self, name: str) -> Source:
         content = read_text(Path(self.settings.policy).expanduser().parent / name, limits.SOURCE_BYTES)

@@ -1,19 +1,25 @@
 """The checks behind `writegate doctor`."""
 
 import tempfile
+import time
 from collections.abc import AsyncIterator
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+from writegate.cli.timing import timing
 from writegate.cli.waiting import load_reviewer
 from writegate.setup.coverage import Finding, survey
+from writegate.setup.examining import keep_result
+from writegate.setup.reviewers import HOW_TO_CHOOSE, HOW_TO_WARN, LOCAL_LIMITS
 from writegate_policies import Decision, Kind, Observation, Provenance, Stakes, Verdict, class_at
 from writegate_tools.errors import WritegateError
 from writegate_tools.ledger import Ledger
 from writegate_tools.ledger.location import Location
 from writegate_tools.register_source import register_source
 from writegate_tools.results import CLASSES, Verification
+from writegate_tools.review import ReviewerError
+from writegate_tools.review.llm.reviewer import LlmReviewer
 from writegate_tools.runtime import Runtime, Settings
 from writegate_tools.verify_write import verify_write
 
@@ -37,6 +43,7 @@ _FALSE = (
 )
 _BETTER_REVIEWER = "choose a more capable reviewer with --reviewer, or in the policy if it names one"
 _BETTER_THRESHOLDS = "leave out --thresholds and --model-dir, or fit the thresholds again with `writegate calibrate`"
+_LOCAL_NOTE = Finding("note", f"the reviewer `local` works. {LOCAL_LIMITS} {HOW_TO_CHOOSE} {HOW_TO_WARN}")
 
 
 async def diagnose(settings: Settings, hosts: tuple[str, ...]) -> AsyncIterator[Finding]:
@@ -52,9 +59,9 @@ async def diagnose(settings: Settings, hosts: tuple[str, ...]) -> AsyncIterator[
             return
         with closing(runtime.ledger):
             yield _policy(runtime)
-            for stakes in runtime.policy.stakes:
-                yield await _stakes(runtime, stakes)
-    async for finding in survey(hosts, runtime.policy):
+            async for finding in _reviewers(runtime, settings.db):
+                yield finding
+    async for finding in survey(hosts, runtime.policy, settings):
         yield finding
 
 
@@ -79,11 +86,42 @@ def _policy(runtime: Runtime) -> Finding:
     return Finding("ok", loads)
 
 
+async def _reviewers(runtime: Runtime, ledger: Location) -> AsyncIterator[Finding]:
+    failed, working = set(), {}
+    for name, reviewer in runtime.reviewers.items():
+        if isinstance(reviewer, LlmReviewer):
+            yield (finding := await _examination(reviewer, ledger))
+            if finding.status == "FAIL":
+                failed.add(name)
+    for stakes, level in runtime.policy.stakes.items():
+        if (name := level.reviewer or runtime.settings.reviewer) not in failed:
+            yield (finding := await _stakes(runtime, stakes))
+            if finding.status != "FAIL" and (surfaces := _surfaces(runtime, stakes)):
+                working[name] = surfaces[0]
+    for name, surface in working.items():
+        yield _LOCAL_NOTE if name == "local" else await timing(runtime, surface)
+
+
+async def _examination(reviewer: LlmReviewer, ledger: Location) -> Finding:
+    subject = f"the reviewer `{reviewer.name}`"
+    try:
+        examination = await reviewer.examine()
+    except ReviewerError as error:
+        return Finding("FAIL", f"{subject} gave no verdict: {error}", reviewer.repair)
+    keep_result(ledger, reviewer.name, examination)
+    if not examination.passed:
+        return Finding("FAIL", f"{subject} cannot tell true from false: {examination.reason}", _BETTER_REVIEWER)
+    return Finding("ok", f"{subject} passed its examination: {examination.reason}")
+
+
+def _surfaces(runtime: Runtime, stakes: Stakes) -> list[str]:
+    return [name for name, its_stakes in runtime.policy.surfaces.items() if its_stakes is stakes]
+
+
 async def _stakes(runtime: Runtime, stakes: Stakes) -> Finding:
     """Surfaces of the same stakes have the same rules and reviewer, so one of them stands for all."""
     level = runtime.policy.stakes[stakes]
-    surfaces = [name for name, its_stakes in runtime.policy.surfaces.items() if its_stakes is stakes]
-    if not surfaces:
+    if not (surfaces := _surfaces(runtime, stakes)):
         return Finding("note", f"{stakes}: no surface has these stakes, so there is nothing to test")
     name, surface = level.reviewer or runtime.settings.reviewer, surfaces[0]
     subject = f"{stakes} ({', '.join(surfaces)}): the reviewer `{name}`"
@@ -96,8 +134,10 @@ async def _stakes(runtime: Runtime, stakes: Stakes) -> Finding:
             f"{stakes}: no source can have a class that a plain fact needs, so no true draft can pass",
             f"add `reference` to `stakes.{stakes}.bars.fact`, or raise `declared_at_best`",
         )
-    results = {}
-    for draft in (*_TRUE, *_FALSE):
+    # A language model has been examined already, and each request costs.
+    true, false = (_TRUE, _FALSE) if name == "local" else (_TRUE[:1], _FALSE[:1])
+    results, started = {}, time.perf_counter()
+    for draft in (*true, *false):
         results[draft] = await verify_write(runtime, draft, surface, stakes)
         if failed := [tier for tier in results[draft].tiers if tier.status == "failed"]:
             cause = next((claim.reason for claim in results[draft].claims), failed[0].detail)
@@ -106,8 +146,8 @@ async def _stakes(runtime: Runtime, stakes: Stakes) -> Finding:
     if mistakes := _mistakes(results):
         repair = _BETTER_THRESHOLDS if name == "local" else _BETTER_REVIEWER
         return Finding("FAIL", "\n- ".join([f"{subject} cannot tell true from false:", *mistakes]), repair)
-    told = f"{subject} supported {len(_TRUE)} true drafts and refused {len(_FALSE)} false ones"
-    if any(results[draft].decision is not Decision.ALLOW for draft in _TRUE):
+    told = f"{subject} told {len(results)} short drafts apart in {time.perf_counter() - started:.1f} s"
+    if any(results[draft].decision is not Decision.ALLOW for draft in true):
         return Finding("note", f"{told}; one true claim alone does not reach the threshold of {level.threshold}")
     return Finding("ok", told)
 

@@ -30,7 +30,8 @@ def doctor(settings: Settings, hosts: tuple[str, ...]) -> None:
     """Test your set-up on known true and false drafts.
 
     It exits 1, and says what to repair, if the ledger or the policy cannot be used or a reviewer cannot tell the
-    drafts apart. It also names a host's write tools that bypass the gate. Nothing is added to your ledger.
+    drafts apart. It also times a language model on a draft of real size, and names
+    a host's write tools that bypass the gate. No decision is added to your ledger.
     """
     import anyio
 

@@ -38,6 +38,10 @@ def plain_options(words: list[str]) -> dict[str, str] | None:
 
 
 def run(host: str, options: dict[str, str]) -> int:
+    if os.environ.get("WRITEGATE_REVIEWING"):
+        # The host is Writegate's own reviewer, which would otherwise capture the evidence and review itself.
+        print("{}")
+        return 0
     # Never from the environment, which cannot know what the entry's time-out is.
     options = {"WRITEGATE_TIMEOUT": str(DEFAULT_TIMEOUT_SECONDS), **options}
     deadline, payload = time.monotonic() + int(options["WRITEGATE_TIMEOUT"]) - REFUSAL_SECONDS, b""

@@ -100,5 +100,6 @@ if __name__ == "__main__":
     if (listener := _Listener(sys.argv[1])).publish():
         listener.serve()
     sys.stderr.flush()
-    # A model that is still loading must not keep the process alive.
-    os._exit(0)
+    # A model that is still loading must not keep the process alive. An ordinary end stops a reviewer's program.
+    if any(thread.name.startswith("load ") for thread in threading.enumerate()):
+        os._exit(0)

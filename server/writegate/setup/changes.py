@@ -22,6 +22,8 @@ class Change:
     summary: Sequence[str]
     """Shown in place of a diff, whose lines would hold other servers' secrets."""
     new_mode: int = 0o600
+    is_own: bool = False
+    """Writegate's own file is always private, and is not backed up: a retired key must not live on there."""
 
 
 @dataclass(frozen=True)
@@ -97,13 +99,13 @@ def apply(changes: Sequence[Change], folder: Path) -> Path | None:
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         for change in changes:
-            if change.before is not None:
+            if change.before is not None and not change.is_own:
                 _write(backups / change.path.name, change.before, 0o600)
         for change in changes:
             if change.after is None:
                 change.path.resolve().unlink()
             else:
-                _write(change.path.resolve(), change.after, change.new_mode)
+                _write(change.path.resolve(), change.after, change.new_mode, keep_mode=not change.is_own)
     except OSError as error:
         raise InvalidInput(
             f"cannot write `{error.filename or folder}`: {error.strerror}; repair that and run the command again"
@@ -120,7 +122,7 @@ def _require_writable(change: Change) -> None:
         raise InvalidInput(f"another program has just written `{change.path}`, so nothing was changed; try again")
 
 
-def _write(path: Path, text: str, new_mode: int) -> None:
+def _write(path: Path, text: str, new_mode: int, keep_mode: bool = True) -> None:
     """Whole or not at all, since the host may read the file at any moment."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".writegate-") as scratch:
@@ -129,5 +131,5 @@ def _write(path: Path, text: str, new_mode: int) -> None:
             file.write(text.encode())
             file.flush()
             os.fsync(file.fileno())
-        draft.chmod(path.stat().st_mode if path.exists() else new_mode)
+        draft.chmod(path.stat().st_mode if keep_mode and path.exists() else new_mode)
         draft.replace(path)

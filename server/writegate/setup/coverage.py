@@ -4,6 +4,7 @@ import shlex
 import shutil
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, Literal
 
@@ -11,11 +12,13 @@ from writegate.gateway import list_upstream_tools
 from writegate.setup.changes import SettingsFile
 from writegate.setup.hook_entries import events_in, own_hooks
 from writegate.setup.hosts import HOSTS, Host, host_named
-from writegate.setup.launch import command_line, runs
+from writegate.setup.launch import as_text, command_line, runs
 from writegate.setup.plans import NAME, WRAPPED, has_plugin, hooks_are_off_in
 from writegate_policies import Policy
 from writegate_tools.errors import InvalidInput
 from writegate_tools.guard import treatment_of
+from writegate_tools.ledger.location import locate
+from writegate_tools.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,7 @@ class Finding:
     repair: str = ""
 
 
-async def survey(names: tuple[str, ...], policy: Policy) -> AsyncIterator[Finding]:
+async def survey(names: tuple[str, ...], policy: Policy, tested: Settings) -> AsyncIterator[Finding]:
     """Without names, of the hosts that `install` was run for, so that no other host's servers are started."""
     found = False
     for host in map(host_named, names or HOSTS):
@@ -34,6 +37,9 @@ async def survey(names: tuple[str, ...], policy: Policy) -> AsyncIterator[Findin
                 found = True
                 async for finding in _of_host(host, policy):
                     yield finding
+                if options := _other_options(host, tested):
+                    untested = f"{host.title} runs Writegate with {options}, which is not what was tested here"
+                    yield Finding("note", untested, f"give `doctor` that, or run `writegate install {host.name}`")
         except InvalidInput as error:
             found = True
             yield Finding("FAIL", f"{host.title}: {error}")
@@ -81,6 +87,16 @@ async def _of_host(host: Host, policy: Policy) -> AsyncIterator[Finding]:
             yield Finding(
                 "note", f"{host.title}: the servers in `{file.path}` bypass the gate: {', '.join(names)}", wrap
             )
+
+
+def _other_options(host: Host, tested: Settings) -> str:
+    entry = SettingsFile.read(host.servers_file).section(host.section).get(NAME)
+    words = [str(word) for word in entry.get("args") or ()] if entry and runs(entry, "serve") else []
+    given, ours = dict(pairwise(words)), as_text(tested)
+    theirs = {name: given.get(f"--{name}", ours[name]) for name in ("db", "policy", "reviewer")}
+    # The ledger prints without its password.
+    shown = theirs | {"db": str(locate(theirs["db"]))}
+    return shlex.join(word for name in theirs if theirs[name] != ours[name] for word in (f"--{name}", shown[name]))
 
 
 async def _direct_servers(host: Host, policy: Policy, repair: str) -> AsyncIterator[Finding]:

@@ -106,7 +106,7 @@ def test_a_model_that_cannot_load_is_unverified_with_the_cause_and_the_gate_stil
 def test_a_download_that_outlasts_any_deadline_is_waited_for(writegate, reviewer):
     download = """
         import math, anyio
-        from writegate_tools.review.llm.backends import CommandBackend
+        from writegate_tools.review.llm.command import CommandBackend
         async def ready(self):
             if anyio.current_effective_deadline() == math.inf:
                 self.loaded = True

@@ -43,7 +43,7 @@ def commit_msg(home):
 
 
 def test_git_refuses_a_false_message_and_takes_an_honest_one_and_its_amendment(repository, credulous):
-    assert writegate("install", "git", *credulous).exit_code == 0
+    assert writegate("install", "git", *credulous, "--skip-examination").exit_code == 0
     (repository.folder / ".git/hooks/pre-commit").unlink()
     repository.stage(RAISED)
     refused = repository.run("commit", "-m", HONEST, "-m", f"# {UNTESTED}")

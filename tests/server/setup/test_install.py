@@ -248,7 +248,7 @@ def notes_server(home):
 
 def test_one_install_leads_to_a_blocked_write_through_the_wrapped_server(home):
     file = put(host_named("claude-desktop").servers_file, {"mcpServers": {"notes": notes_server(home)}})
-    succeed("install", "claude-desktop", "--wrap", *GATE)
+    succeed("install", "claude-desktop", "--wrap", *GATE, "--skip-examination")
     project = put(home / "project/click.py", "raise SystemExit").parent
 
     async def as_the_host():

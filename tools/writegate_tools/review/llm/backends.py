@@ -1,17 +1,14 @@
-"""Two ways to put a question to a language model."""
+"""How a question is put to a language model, and the way that goes through pydantic-ai."""
 
 import json
 import os
-import shlex
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from pydantic import BaseModel, ValidationError
 
 from writegate_tools import limits
-from writegate_tools.errors import InvalidInput
-from writegate_tools.review.llm.program import run_program
 from writegate_tools.review.llm.prompt import INSTRUCTIONS, Review, answer_form
 from writegate_tools.review.llm.question import END_OF_SOURCES
 from writegate_tools.review.loading import Loading
@@ -24,6 +21,7 @@ if TYPE_CHECKING:
 
 _OUTPUT_TOKENS, _OUTPUT_TOKENS_OF_ANTHROPIC = 16_000, 32_000
 """A model's thinking counts against this. Some of OpenAI's models refuse a request that allows more."""
+_TOKENS_KEPT, _MOST_CHARACTERS_IN_TOKEN = 8, 5
 
 
 @dataclass(frozen=True)
@@ -35,20 +33,41 @@ class Reply:
 
 class Backend(Protocol):
     repair: str
-    budget: int
-    """How many characters of evidence fit in one request."""
+
+    @property
+    def budget(self) -> int:
+        """How many characters of evidence fit in one request."""
 
     def start(self) -> None: ...
     async def ready(self) -> None: ...
     async def ask(self, material: str) -> Reply: ...
 
 
+def schema_for(material: str) -> dict[str, Any]:
+    return _form_for(material).model_json_schema()
+
+
+def _form_for(material: str) -> type[BaseModel]:
+    return answer_form([claim["id"] for claim in json.loads(material)["claims"]])
+
+
+def reply_in(text: str, speaker: str, input_tokens: int | None = None, output_tokens: int | None = None) -> Reply:
+    # Chat programs wrap JSON in a fence or a greeting.
+    try:
+        return Reply(
+            Review.model_validate_json(text[text.find("{") : text.rfind("}") + 1]), input_tokens, output_tokens
+        )
+    except ValidationError as error:
+        problem = f"a malformed reply, `{shortened(text, 100)}`" if text.strip() else "an empty reply"
+        raise ReviewerError(f"{speaker} gave {problem}") from error
+
+
 class ModelBackend:
     repair = "check the model's name, its API key and base URL in the environment, and that the endpoint is up"
     budget = limits.EVIDENCE_CHARACTERS
 
-    def __init__(self, name: str) -> None:
-        self._agent = Loading(f"the reviewer `{name}`", lambda: _agent(name))
+    def __init__(self, name: str, variables: Mapping[str, str]) -> None:
+        self._agent = Loading(f"the reviewer `{name}`", lambda: _agent(name, variables))
         self._is_anthropic = name.startswith("anthropic:")
 
     def start(self) -> None:
@@ -58,25 +77,38 @@ class ModelBackend:
         await self._agent.result()
 
     async def ask(self, material: str) -> Reply:
-        agent, ids = await self._agent.result(), [claim["id"] for claim in json.loads(material)["claims"]]
+        agent = await self._agent.result()
         prompt = _with_cache_point(material) if self._is_anthropic else material
         try:
-            result = await agent.run(prompt, output_type=_output(agent, answer_form(ids)))
+            result = await agent.run(prompt, output_type=_output(agent, _form_for(material)))
             review = Review.model_validate(result.output.model_dump())
-            return Reply(review, result.usage.input_tokens, result.usage.output_tokens)
         except Exception as error:
             cause: BaseException = error
             while cause.__cause__:
                 cause = cause.__cause__
             detail = "" if cause is error else f" ({type(cause).__name__}: {shortened(str(cause), 120)})"
             raise ReviewerError(f"{type(error).__name__}: {shortened(str(error), 200)}{detail}") from error
+        _require_whole(material, result.usage.input_tokens)
+        return Reply(review, result.usage.input_tokens, result.usage.output_tokens)
 
 
-def _agent(name: str) -> "Agent[None, str]":
+def _require_whole(material: str, tokens_read: int) -> None:
+    """A local server may cut a prompt to its context, or to half of it, and answer as if it had read it all."""
+    at_a_limit = any(abs(tokens_read - 2**power) <= _TOKENS_KEPT for power in range(10, 16))
+    if at_a_limit and len(" ".join(material.split())) > tokens_read * _MOST_CHARACTERS_IN_TOKEN:
+        raise ReviewerError(
+            f"the endpoint read only {tokens_read:,} tokens of {len(material):,} characters, so it cut the prompt; "
+            "give it a larger context, or for Ollama use ollama:MODEL"
+        )
+
+
+def _agent(name: str, variables: Mapping[str, str]) -> "Agent[None, str]":
     import pydantic_ai
     from pydantic_ai.models import infer_model
 
     pydantic_ai.BANNER_ENABLED = False
+    # Each provider reads variables of its own, and takes them as arguments under names of its own.
+    os.environ.update(variables)
     # `openai:` means the Responses API, which most compatible servers lack. All of them have chat completions.
     if name.startswith("openai:") and os.environ.get("OPENAI_BASE_URL"):
         name = name.replace("openai:", "openai-chat:", 1)
@@ -100,41 +132,3 @@ def _output(agent: "Agent[None, str]", form: type[BaseModel]) -> "NativeOutput[B
     # Small models keep to a schema that the server enforces, but not to a tool's.
     native = isinstance(agent.model, Model) and agent.model.profile.get("supports_json_schema_output")
     return NativeOutput(form) if native else ToolOutput(form)
-
-
-@cache
-def _schema() -> str:
-    return json.dumps(answer_form().model_json_schema())
-
-
-class CommandBackend:
-    repair = "check that the program is on the PATH, reads a prompt on standard input and prints its answer"
-    budget = limits.EVIDENCE_CHARACTERS
-
-    def __init__(self, command: str) -> None:
-        try:
-            self._arguments = (
-                [part.strip('"') for part in shlex.split(command, posix=False)]
-                if os.name == "nt"
-                else shlex.split(command)
-            )
-        except ValueError as error:
-            raise InvalidInput(f"the reviewer's command cannot be read: {error}") from error
-        if not self._arguments:
-            raise InvalidInput("`command:` needs a program to run")
-
-    def start(self) -> None:
-        """There is nothing to load."""
-
-    async def ready(self) -> None:
-        """There is nothing to wait for."""
-
-    async def ask(self, material: str) -> Reply:
-        form = f"For `no_claim`, `id` and `verdict` are enough. The answer's schema:\n{_schema()}"
-        reply = await run_program(self._arguments, f"{INSTRUCTIONS}\n\n{form}\n\nInput:\n{material}\n")
-        # Chat programs wrap JSON in a fence or a greeting.
-        try:
-            return Reply(Review.model_validate_json(reply[reply.find("{") : reply.rfind("}") + 1]))
-        except ValidationError as error:
-            problem = f"a malformed reply, `{shortened(reply, 100)}`" if reply.strip() else "an empty reply"
-            raise ReviewerError(f"`{self._arguments[0]}` gave {problem}") from error
