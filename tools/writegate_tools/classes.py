@@ -42,7 +42,7 @@ def _class_of(submission: Submission, claim: ClaimFinding, piece: Evidence, abou
     aged = submission.freshness.class_of(source, about_now)
     if aged is not Provenance.LIVE or claim.kind not in (Kind.DEFINITION, Kind.RECOMMENDATION):
         return aged
-    step_was_run = claim.kind is Kind.RECOMMENDATION and work.is_successful_run(source)
+    step_was_run = claim.kind is Kind.RECOMMENDATION and work.is_successful_run(source, submission.draft.text)
     return Provenance.REFERENCE if step_was_run or work.is_own_change(source) else aged
 
 

@@ -68,7 +68,7 @@ class Call:
     @property
     def was_refused(self) -> bool:
         """The host did not make the call."""
-        return bool(_NEVER_RAN.match(self.source.content))
+        return self.source.is_reading and bool(_NEVER_RAN.match(self.source.content))
 
     @property
     def is_unfinished(self) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from writegate_tools.evidence import Source
 from writegate_tools.finding import ClaimFinding
+from writegate_tools.text.words import stems
 from writegate_tools.work.deeds import Role, edited_files
 from writegate_tools.work.descriptions import describe
 from writegate_tools.work.diffs import by_file
@@ -34,11 +35,13 @@ class WorkRecord(WorkLog):
         is_code = any(self.files.kind(path) in ("code", "settings") for path in paths)
         return is_code and not any(later.call.discards_edits for later in self.after(source))
 
-    def is_successful_run(self, source: Source) -> bool:
-        """Whether it shows a command or a tool call that worked."""
+    def is_successful_run(self, source: Source, steps: str) -> bool:
+        """Whether it is a call that worked, and that the text names. What a page or a log advises is no such run."""
         entry = self.entry(source)
-        if entry.runs:
-            return all(run.result is Result.PASSED for run in entry.runs)
-        call, is_a_step = entry.call, entry.role in (Role.ACTION, Role.READING, Role.DIFF, Role.HISTORY)
-        was_called = source.is_reading and bool(call.tool or call.commands)
-        return is_a_step and was_called and not (call.failed or call.is_dry_run or call.is_unfinished)
+        call, said = entry.call, stems(steps)
+        if not source.is_reading or entry.role in (Role.PLAN, Role.MODEL_WORDS, Role.ISSUE):
+            return False
+        if call.failed or call.is_dry_run or call.is_unfinished or any(r.result is Result.FAILED for r in entry.runs):
+            return False
+        names = [(c.program, " ".join(c.operands)) for c in call.commands if not c.is_helper] or [(call.tool, "")]
+        return any(stems(name) and (stems(name) <= said or len(stems(words) & said) > 1) for name, words in names)
