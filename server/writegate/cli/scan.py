@@ -92,6 +92,7 @@ def _announce(settings: Settings, conversations: Mapping[str, Conversation]) -> 
     """Says what would go to a language model, and asks unless the command itself names that model."""
     import anyio
 
+    from writegate.cli.scan_progress import progress_of
     from writegate.cli.waiting import switch_off_reviewers
     from writegate.scan.scanning import scan
     from writegate_tools.runtime import Runtime
@@ -102,7 +103,8 @@ def _announce(settings: Settings, conversations: Mapping[str, Conversation]) -> 
             if not (models := [name for name in runtime.reviewers if name != "local"]):
                 return
             switch_off_reviewers(runtime)
-            writes = anyio.run(scan, runtime, conversations, dict.fromkeys(conversations, 0), lambda *_: None)
+            with progress_of("Sizing up", conversations.values()) as progress:
+                writes = anyio.run(scan, runtime, conversations, dict.fromkeys(conversations, 0), progress)
             sent = [w for w in writes if w.result and runtime.reviewer_for(w.surface).name in models]
             names = " and ".join(f"`{runtime.ledger.masked(name)}`" for name in models)
     size = sum(write.evidence_bytes + len(write.text) for write in sent) // 1000 + 1
@@ -127,28 +129,11 @@ def _agrees() -> bool:
 async def _scan(
     runtime: Runtime, conversations: Mapping[str, Conversation], first_keys: Mapping[str, int]
 ) -> list[ScannedWrite]:
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
-
+    from writegate.cli.scan_progress import progress_of
     from writegate.cli.waiting import load_reviewer
     from writegate.scan.scanning import scan
 
     for surface in {runtime.reviewer_for(surface).name: surface for surface in runtime.policy.surfaces}.values():
         await load_reviewer(runtime, surface)
-    terminal, started = Console(stderr=True), 0
-    columns = (BarColumn(), TaskProgressColumn(), TextColumn("{task.description}", markup=False))
-    with Progress(*columns, console=terminal, transient=True, disable=not terminal.is_terminal) as bar:
-        steps = bar.add_task("", total=sum(len(conversation.steps) for conversation in conversations.values()))
-
-        def progress(conversation: Conversation, done: int) -> None:
-            nonlocal started
-            if done:
-                bar.advance(steps)
-                return
-            started += 1
-            label = visible(f"Checking {started} of {len(conversations)}: {conversation.path.name}")
-            bar.update(steps, description=label)
-            if not terminal.is_terminal:
-                click.echo(label, err=True)
-
+    with progress_of("Checking", conversations.values()) as progress:
         return await scan(runtime, conversations, first_keys, progress)
