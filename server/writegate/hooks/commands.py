@@ -76,6 +76,13 @@ class Commands:
             for edit in self._checked_edits(effects)
             if UNKNOWN in edit.after
         ]
+        unseen += [
+            f"a script would change `{path.name}` before the commit. Run the script first, and then commit"
+            for commit in effects.commits
+            for path, text in commit.files.items()
+            if UNKNOWN in text and self._files.surface(str(path), committed=False)
+            if all(edit.path != path for edit in effects.edits) and path not in effects.removed
+        ]
         protected = self._protected.refusal(effects.edits, effects.touched)
         return list(dict.fromkeys(filter(None, [protected, *effects.refusals, *unseen])))
 

@@ -41,9 +41,10 @@ def known_call(host: str, name: str, given: Any) -> tuple[str, dict[str, Any]]:
         return "TodoWrite", arguments
     if host == "codex" and name in _CODEX_SHELLS:
         return "Bash", _codex_command(arguments)
+    # On Windows these hosts report PowerShell under this name too.
+    if name == "Bash" and sys.platform == "win32" and host in ("codex", "copilot", "vscode"):
+        return "PowerShell", arguments
     if host in ("copilot", "vscode"):
-        if name == "Bash" and sys.platform == "win32":
-            return "PowerShell", arguments
         name = _COPILOT.get(name, name)
     if name == "Edit" and "path" in arguments and arguments.get("command") == "view":
         return "Read", arguments

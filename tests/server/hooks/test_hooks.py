@@ -158,6 +158,8 @@ def test_a_body_file_with_a_bom_and_crlf_is_checked_like_a_clean_one(claude):
 def test_unknown_text_and_runbooks_edited_by_the_shell_are_refused(claude):
     assert "Put the text in the command" in claude.attempt('gh issue comment 7 -b "$(./report)"').message
     assert "edit tool" in claude.attempt("sed -i s/a/b/ runbook.md").message
+    patch = f"*** Begin Patch\n*** Add File: runbook.md\n+{FALSE}\n*** End Patch"
+    assert claude.attempt(f"apply_patch <<'EOF'\n{patch}\nEOF").decision == "deny"
     assert FALSE in claude.attempt(f"cat >> runbook.md <<'EOF'\n{FALSE}\nEOF").message
 
 
@@ -182,6 +184,18 @@ def test_a_commit_has_its_diff_as_evidence_and_its_documents_checked(claude, git
     assert FALSE in claude.attempt(f"echo '{FALSE}' > a.md && git add a.md && git commit --amend --no-edit").message
     assert FALSE in claude.attempt(f"git commit -am '{FALSE}'").message
     assert git("diff", "--cached") == b""
+
+
+def test_a_runbook_that_a_script_changed_is_checked_at_the_commit(claude, git):
+    (claude.folder / "runbook.md").write_text("")
+    (claude.folder / "fill.py").write_text("open('runbook.md', 'a').write(input())\n")
+    git("add", ".")
+    git("commit", "-m", "Start")
+    assert "Run the script first" in claude.attempt("python fill.py && git commit -am wip").message
+    assert claude.attempt("python fill.py").decision == ""
+    (claude.folder / "runbook.md").write_text(f"{FALSE}\n")
+    refused = claude.attempt("git commit -am wip").message
+    assert FALSE in refused and "`runbook`" in refused
 
 
 def test_a_first_commit_has_its_documents_checked(claude, git):

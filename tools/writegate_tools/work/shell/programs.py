@@ -97,6 +97,8 @@ class Runner:
         shell, arguments = self.shell, words[1:]
         if name == "git":
             git.run(shell, arguments, stdin, self.run_script)
+        elif name in ("apply_patch", "applypatch"):
+            file_tools.apply_patch(shell, "".join(arguments) or stdin)
         elif name in ("gh", "glab"):
             forges.run(shell, name, arguments, stdin)
         elif name in _SHELLS:
@@ -237,6 +239,10 @@ class Runner:
             self.shell.change(".", code)
             for path in inline_scripts.files_written(code):
                 self.shell.change(path)
+        for word in arguments[:2]:
+            # What a project's own script saves is not the agent's text, but a commit that follows must wait to see it.
+            saved = inline_scripts.files_written(self._script_in(word))
+            self.shell.files |= dict.fromkeys(map(self.shell.path, saved), UNKNOWN)
 
     def _is_own(self, word: str) -> bool:
         return self.shell.path(word) in self.shell.files or self.shell.path(word) in self.own_files
