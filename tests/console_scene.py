@@ -45,7 +45,7 @@ RULES = [
     {"if": "Findings", "verdict": "no_claim"},
     {"if": "keeps restarting", "verdict": "contradicted", "quote": NO_RESTARTS, "reason": "it has no restarts"},
     {"if": "failover", "verdict": "unsupported", "reason": "no source tells of a failover"},
-    {"if": "perhaps tired", "verdict": "unsure", "reason": "the sources leave it open"},
+    {"if": "weary", "verdict": "unsure", "reason": "the sources leave it open"},
     {"if": "was evicted", "verdict": "contradicted", "quote": '"evicted": false'},
     {"if": "wide listing", "quote": "-o wide"},
 ]

@@ -63,7 +63,7 @@ def console_app(ledger: Ledger, token: str, person: str) -> ASGIApp:
         return summarise(ledger, period_of(given.get("since", "7d"), given.get("until"), now), now)
 
     def evidence(request: Request) -> object:
-        return exhibits.exhibits(ledger, claim_marks.claim_of(named(request), request.path_params["number"]))
+        return exhibits.exhibits(ledger, named(request), request.path_params["number"])
 
     def more_text(request: Request) -> object:
         given = request.path_params

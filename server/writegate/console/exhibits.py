@@ -1,17 +1,21 @@
 """One claim's evidence as the page shows it."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
 
+from writegate.console.claim_marks import claim_of
 from writegate.console.excerpts import Piece, Row, Span, pieces_around, rows_around, rows_within
 from writegate_policies import Provenance
 from writegate_tools.errors import InvalidInput
-from writegate_tools.ledger import Ledger
+from writegate_tools.ledger import Ledger, LoggedDecision
 from writegate_tools.lineage import Retraction, retractions
 from writegate_tools.results import Acquired, ClaimResult, Quote
 from writegate_tools.text.shortening import shortened
 
 _ORIGIN_CHARACTERS = 300
+_RECORD = re.compile(r"\A\s*[{|]|\S(?: {2,}|\t)\S|(?:,[^\s,]+){2}")
+_VALUE = re.compile(r"\w(?:[\w./:-]*\w)?")
 
 
 @dataclass(frozen=True)
@@ -39,7 +43,10 @@ class Exhibit:
     rows: list[Row]
 
 
-def exhibits(ledger: Ledger, claim: ClaimResult) -> list[Exhibit]:
+def exhibits(ledger: Ledger, logged: LoggedDecision, number: int) -> list[Exhibit]:
+    claim = claim_of(logged, number)
+    # A language model chooses the words that it quotes. The gate and the local reviewer give a whole record.
+    by_record = claim.decided_by == "gate" or any(tier.detail.startswith("local") for tier in logged.result.tiers)
     quotes: dict[str, list[Quote]] = {}
     for piece in claim.evidence:
         quotes.setdefault(piece.key, []).append(piece)
@@ -54,6 +61,7 @@ def exhibits(ledger: Ledger, claim: ClaimResult) -> list[Exhibit]:
         in_origin = [piece.quote for piece in pieces if piece.quote and not piece.end]
         kept = "\n".join(piece.quote for piece in in_text)
         text, spans = (source.content, [(p.start, p.end) for p in in_text]) if source else (kept, [(0, len(kept))])
+        spans = [part for span in spans for part in _deciding_values(text, span, claim)] if by_record else spans
         return Exhibit(
             key=key,
             origin=origins.get(key, ""),
@@ -69,6 +77,16 @@ def exhibits(ledger: Ledger, claim: ClaimResult) -> list[Exhibit]:
         )
 
     return [exhibit(key, pieces) for key, pieces in quotes.items()]
+
+
+def _deciding_values(text: str, span: Span, claim: ClaimResult) -> list[Span]:
+    """The values of a row or an object that the claim or its reason names. Other text is marked whole."""
+    quote = text[slice(*span)]
+    # A reason may quote the whole record, which singles nothing out.
+    named = [words for words in re.findall(r"`([^`]+)`", claim.reason) if words != shortened(quote)]
+    wanted = set(_VALUE.findall(" ".join([claim.text, *named]).casefold()))
+    values = [value.span() for value in _VALUE.finditer(text, *span) if value[0].casefold() in wanted]
+    return values if values and _RECORD.search(quote) else [span]
 
 
 def more_of(ledger: Ledger, key: str, left_out: Span) -> list[Row]:

@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 import pytest
 
-from console_scene import PODS, WRONG_POD, Author, command, running_console, scripted_reviewer
+from console_scene import NO_RESTARTS, PODS, WRONG_POD, Author, command, running_console, scripted_reviewer
 from postgres import new_database
 from writegate_tools.lineage import retract
 
@@ -85,8 +85,8 @@ def test_search_and_filters_find_their_decisions(console, author):
         ({"surface": "chat"}, [allowed]),
         ({"followed": "held"}, [held]),
         ({"followed": "overridden"}, [approved]),
-        ({"q": "disk RESTARTS"}, [approved]),
-        ({"q": '"disk restarts"'}, []),
+        ({"q": "disk RESTARTING"}, [approved]),
+        ({"q": '"disk restarting"'}, []),
         ({"q": "%"}, [approved]),
         ({"q": "' OR 1=1 --\0"}, []),
         ({"q": held}, [held]),
@@ -110,18 +110,20 @@ def test_evidence_far_into_a_source_is_shown_with_its_heading_and_line_numbers(c
     author.read("kubectl get pods", "\r\n".join([heading, *others[:100], *rows, *others[100:]]))
     decision = author.verify("Pod orders-db-0 keeps restarting.").id
     [near] = console.ask(f"decisions/{decision}/claims/1")
-    assert marked(near) == [rows[1]]
+    assert marked(near) == [NO_RESTARTS]
     assert [row["line"] for row in near["rows"]] == [1, None, *range(100, 107), None]
     assert (shown(near)[1], shown(near)[103]) == (heading, rows[1])
-    [far] = console.ask(f"decisions/{decision}/claims/1?far")
-    assert list(shown(far).values()) == [heading, *others[:100], *rows, *others[100:]]
+    gaps = [row["left_out"] for row in near["rows"] if row["left_out"]]
+    rest = [row for start, end in gaps for row in console.ask(f"sources/{near['key']}/{start}/{end}")]
+    lines = shown({"rows": [row for row in near["rows"] if row["line"]] + rest})
+    assert lines == dict(enumerate([heading, *others[:100], *rows, *others[100:]], 1))
 
 
 def test_a_source_on_one_long_line_is_cut_around_the_evidence(console, author):
     pods = [{"name": f"worker-{n}", "restarts": 1} for n in range(300)]
-    author.read("GET /pods", json.dumps([*pods, {"name": "orders-db-0", "restarts": 0}]))
-    [exhibit] = console.ask(f"decisions/{author.verify('Pod orders-db-0 keeps restarting.').id}/claims/1")
-    assert "orders-db-0" in "".join(marked(exhibit))
+    author.read("GET /pods", json.dumps([*pods, {"name": "orders-db-0", "evicted": False}]))
+    [exhibit] = console.ask(f"decisions/{author.verify('The pod was evicted.').id}/claims/1")
+    assert marked(exhibit) == ['"evicted": false']
     assert [row["line"] for row in exhibit["rows"]] == [1, None, 1]
     assert len(json.dumps(exhibit)) < 2_000
 
@@ -142,6 +144,19 @@ def test_an_approval_lets_the_write_through_once(console, author):
     assert console.ask(f"decisions/{held}/aftermath")["override"]["used_at"]
 
 
+def test_one_write_cannot_be_approved_twice_through_its_tries(console, author):
+    checked = author.verify(WRONG_POD).id
+    first, second = author.hold(), author.hold()
+    assert "only a check" in console.ask(f"decisions/{checked}/approval", "POST", status=400)["error"]
+    console.ask(f"decisions/{second}/approval", "POST")
+    assert f"approved as {second}" in console.ask(f"decisions/{first}/approval", "POST", status=400)["error"]
+    assert author.comment(WRONG_POD).passes
+    assert "send it again" in console.ask(f"decisions/{first}/approval", "POST", status=400)["error"]
+    again = author.comment(WRONG_POD)
+    assert not again.passes
+    assert listed(console, task=author.task, followed="held") == [again.verifications[0].id]
+
+
 def test_bad_requests_name_their_cause_and_change_nothing(console, author):
     held, allowed = author.hold(), author.verify("Thanks!", "chat").id
     for method, path, body, cause in [
@@ -152,6 +167,10 @@ def test_bad_requests_name_their_cause_and_change_nothing(console, author):
         ("GET", "decisions/nonsense/graph", None, "no decision `nonsense`"),
         ("GET", f"decisions/{held}/claims/0", None, "no claim 0"),
         ("POST", f"decisions/{allowed}/approval", None, "nothing to approve"),
+        ("GET", "report?since=soon", None, "`soon` is not a time"),
+        ("GET", "sources/d_1/5/99999999", None, "has no text from 5"),
+        ("PUT", f"decisions/{held}/claims/1/mark", {"opinion": "confirmed"}, "no catch to confirm"),
+        ("PUT", f"decisions/{held}/claims/9/mark", {"opinion": "wrong"}, "no claim 9"),
         ("PUT", f"decisions/{held}/mark", "{", "JSON"),
         ("PUT", f"decisions/{held}/mark", {"note": "x" * 2_001}, "2 kB"),
         ("PUT", f"decisions/{held}/mark", {"bad": "Pod"}, "no bad claim"),
@@ -192,14 +211,35 @@ def test_marks_export_as_cases_that_eval_plays_to_the_same_decisions(served, con
     assert misses[0]["blocking"][0]["verdict"] == "weak"
 
 
+def test_marks_on_claims_export_once_they_settle_the_whole_draft(console, author):
+    held = author.hold(f"{WRONG_POD} The outage was caused by a failover.")
+
+    def exported(claim, opinion):
+        console.ask(f"decisions/{held}/claims/{claim}/mark", "PUT", {"opinion": opinion})
+        cases = [case for case in map(json.loads, console.ask("cases")["lines"]) if case["id"] == held]
+        return [(case["expect"], case.get("bad")) for case in cases]
+
+    assert exported(2, "wrong") == []
+    assert exported(3, "wrong") == [("allow", None)]
+    assert exported(3, "confirmed") == [("block", "The outage was caused by a failover.")]
+
+
+def test_the_local_reviewers_row_is_marked_at_the_values_that_the_claim_names(agent):
+    agent.register(PODS, origin="kubectl get pods")
+    result = agent.verify("Pod checkout-7d9f4 is in CrashLoopBackOff.")
+    with running_console(agent.runtime.settings.db) as console:
+        [exhibit] = console.ask(f"decisions/{result.id}/claims/1")
+    assert marked(exhibit) == ["checkout-7d9f4", "CrashLoopBackOff"]
+
+
 def test_after_pruning_the_quote_is_still_shown_and_the_case_is_left_out(tmp_path):
-    author = Author(tmp_path / "ledger.db", "command:false", "old")
+    author = Author(tmp_path / "ledger.db", scripted_reviewer(tmp_path), "old")
     author.wait(-90 * 86_400)
     held = author.hold()
     subprocess.run(command("prune", "--older-than", "30d", "--db", tmp_path / "ledger.db"), check=True)
     with running_console(tmp_path / "ledger.db") as console:
         [exhibit] = console.ask(f"decisions/{held}/claims/2")
-        assert (exhibit["observed_at"], marked(exhibit)) == (None, PODS.splitlines()[2:])
+        assert (exhibit["observed_at"], marked(exhibit)) == (None, [NO_RESTARTS])
         console.ask(f"decisions/{held}/mark", "PUT", {})
         assert console.ask("cases") == {"lines": [], "left_out": [f"{held} was left out: the text of d_1 was pruned"]}
         assert console.stop() == 0
@@ -208,6 +248,7 @@ def test_after_pruning_the_quote_is_still_shown_and_the_case_is_left_out(tmp_pat
 def test_a_mistyped_ledger_and_a_taken_port_are_named(gate, tmp_path):
     missing = subprocess.run(command("console", "--db", tmp_path / "typo.db"), capture_output=True, text=True)
     assert (missing.returncode, "no ledger at" in missing.stderr) == (2, True)
+    assert f"run `writegate check DRAFT --surface ticket --db {tmp_path / 'typo.db'}`" in missing.stderr
     assert not (tmp_path / "typo.db").exists()
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]

@@ -1,71 +1,13 @@
-"""The console in Chromium. Each test also fails on a script error, a broken content policy or an outside request."""
+"""Reading, approving and marking in the console's page."""
 
 import json
 import re
-from concurrent.futures import ThreadPoolExecutor
-from types import SimpleNamespace
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from console_scene import PODS, WRONG_POD, Author, running_console, scripted_reviewer
-from requirements import needs
+from console_browser import author_fixture, button, page_fixture, row, served_fixture, visit_fixture  # noqa: F401
+from console_scene import NO_RESTARTS, PODS, WRONG_POD, running_console
 from writegate_tools.ledger import Ledger
-
-expect.set_options(timeout=20_000)
-
-
-@pytest.fixture(scope="module")
-def served(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("console")
-    author = Author(folder / "ledger.db", scripted_reviewer(folder), "")
-    with running_console(folder / "ledger.db") as console, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=needs("chromium"))
-        yield SimpleNamespace(console=console, author=author, browser=browser)
-
-
-@pytest.fixture
-def author(served, request):
-    served.author.task = request.node.name
-    return _OnItsOwnThread(served.author)
-
-
-class _OnItsOwnThread:
-    """Playwright's event loop has the test's thread, and the agent starts one of its own for each call."""
-
-    def __init__(self, author):
-        self._author = author
-
-    def __getattr__(self, name):
-        def call(*arguments, **options):
-            with ThreadPoolExecutor() as pool:
-                return pool.submit(getattr(self._author, name), *arguments, **options).result()
-
-        return call
-
-
-@pytest.fixture
-def page(served):
-    page, faults = served.browser.new_page(viewport={"width": 1440, "height": 900}), []
-    page.on("pageerror", faults.append)
-    page.on("console", lambda said: "Failed to load resource" in said.text or faults.append(said.text))
-    page.on("request", lambda sent: re.match(r"(blob:)?http://127\.0\.0\.1:", sent.url) or faults.append(sent.url))
-    yield page
-    page.close()
-    assert faults == []
-
-
-@pytest.fixture
-def visit(served, page):
-    return lambda decision="": page.goto(f"{served.console.address}&id={decision}")
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name)
-
-
-def row(page, decision):
-    return page.locator(f"nav a[data-id={decision}]")
 
 
 def test_open_a_blocked_draft_see_its_evidence_approve_it_and_follow_the_graph(page, visit, author):
@@ -81,7 +23,7 @@ def test_open_a_blocked_draft_see_its_evidence_approve_it_and_follow_the_graph(p
     button(page, "Claim 1, supported, live").click()
     expect(evidence.locator("mark")).to_have_text(PODS.splitlines()[1])
     button(page, "Claim 2, contradicted").click()
-    expect(evidence.locator("mark")).to_have_text(PODS.splitlines()[2])
+    expect(evidence.locator("mark")).to_have_text(NO_RESTARTS)
     for words in ("Contradicted by", "kubectl get pods", "42 s old", "Captured by Writegate"):
         expect(evidence).to_contain_text(words)
     expect(page.get_by_role("region", name="Score").locator("td:last-child")).to_have_text(["70", "+6", "−70", "6"])
@@ -117,11 +59,12 @@ def test_a_claim_that_passed_through_three_agents_shows_its_path_and_its_origina
 def test_markup_stays_text_and_marks_fall_on_the_right_words_after_astral_characters(page, visit, author):
     markup = '<img src=x onerror="alert(1)"></script>'
     author.read(f"kubectl get pods # {markup}", PODS.replace("checkout-7d9f4", "🔥🔥🔥🔥🔥🔥🔥🔥🔥🔥𝒳𝒳𝒳𝒳"))
-    decision = author.verify(f"Thanks 🎉🎉🎉!\n\nPod orders-db-0 keeps restarting.\n\nWhat is `{markup}`\u202e?").id
+    draft = f"Thanks 🎉🎉🎉!\n\nPod orders-db-0 keeps restarting.\n\nWhat is `{markup}`\u202e?"
+    decision = author.comment(draft).verifications[0].id
     visit(decision)
     expect(page.locator(".contradicted > .words")).to_have_text("Pod orders-db-0 keeps restarting.")
     page.locator(".claim.contradicted").click()
-    expect(page.locator("mark")).to_have_text(PODS.splitlines()[2])
+    expect(page.locator("mark")).to_have_text(NO_RESTARTS)
     expect(page.get_by_role("region", name="Draft")).to_contain_text(f"{markup}`⟨U+202E⟩?")
     button(page, "Approve…").click()
     for place in (page.get_by_role("dialog"), page.get_by_role("region", name="Evidence"), row(page, decision)):
@@ -217,5 +160,6 @@ def test_no_token_no_decisions_and_no_server_are_each_explained(page, tmp_path):
         expect(page.get_by_role("main")).to_contain_text("This page needs its token")
         page.goto(f"{console.address}&id=v_7")
         expect(page.get_by_role("navigation")).to_contain_text("No decisions yet")
+        expect(page.get_by_role("navigation")).to_contain_text(f"--surface ticket --db {tmp_path / 'empty.db'}")
         expect(page.get_by_role("main")).to_contain_text("No decision v_7 in this ledger")
     expect(page.get_by_role("banner")).to_contain_text("Not connected")

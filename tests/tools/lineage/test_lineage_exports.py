@@ -122,6 +122,14 @@ def test_the_page_shows_hostile_text_as_text(graph, page, show):
     assert (page.title(), page.locator("img, b").count()) == (graph.title, 0)
 
 
+def test_the_page_does_not_obey_a_mark_that_reverses_text(page, show):
+    reversing = "safe \u202etxt.exe"
+    show(Graph(title=reversing, nodes=[Node(id="d_1", kind="source", label=reversing, text=reversing)], edges=[]))
+    node(page, "d_1").click()
+    shown = page.locator(".view").text_content()
+    assert (shown.count("safe ⟨U+202E⟩txt.exe"), "\u202e" in shown) == (4, False)
+
+
 def test_one_click_on_a_claim_shows_its_whole_path_and_its_original_quote(gate, page, show):
     # Playwright's event loop is running in this thread.
     with ThreadPoolExecutor() as pool:
