@@ -76,7 +76,7 @@ def _totals(report: Report) -> Table:
 def _cost(reviewer: Reviewer) -> str:
     parts = [_counted(reviewer.reviews, "review")]
     if reviewer.seconds is not None:
-        parts.append(f"{reviewer.seconds:,.1f} s in all, {reviewer.median_seconds:.1f} s at the median")
+        parts.append(f"{reviewer.seconds:,.1f} s in all, {reviewer.median_seconds:.2f} s at the median")
     if reviewer.input_tokens is not None:
         some = f" (known for {reviewer.reviews_with_tokens:,})" * (reviewer.reviews_with_tokens < reviewer.reviews)
         parts.append(f"{reviewer.input_tokens:,} tokens in and {reviewer.output_tokens:,} out{some}")

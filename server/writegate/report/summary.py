@@ -65,15 +65,15 @@ def _retries(decided: Sequence[Entry]) -> Retries:
 
 
 def _reviewer(decided: Sequence[Entry]) -> Reviewer:
-    reviews = [entry.review.model_dump() for entry in decided if entry.review]
-    seconds = [review["seconds"] for review in reviews if review.get("seconds") is not None]
-    metered = [review for review in reviews if review.get("input_tokens") is not None]
+    reviews = [entry.review for entry in decided if entry.review]
+    seconds = [review.seconds for review in reviews if review.seconds is not None]
+    metered = [review for review in reviews if review.input_tokens is not None]
     return Reviewer(
         reviews=len(reviews),
         seconds=round(sum(seconds), 3) if seconds else None,
         median_seconds=round(median(seconds), 3) if seconds else None,
-        input_tokens=sum(review["input_tokens"] for review in metered) if metered else None,
-        output_tokens=sum(review["output_tokens"] or 0 for review in metered) if metered else None,
+        input_tokens=sum(review.input_tokens or 0 for review in metered) if metered else None,
+        output_tokens=sum(review.output_tokens or 0 for review in metered) if metered else None,
         reviews_with_tokens=len(metered),
     )
 

@@ -83,7 +83,7 @@ def test_time_and_tokens_are_summed_over_the_reviews_that_have_them(author, db):
         stored = json.dumps(result.model_dump(mode="json", exclude={"id"}) | {"tiers": tiers})
         with author.runtime.ledger.writing() as session:
             session.execute("UPDATE decisions SET result = ? WHERE id = ?", stored, int(result.id[2:]))
-    expected = "3 reviews; 3.0 s in all, 1.5 s at the median; 900 tokens in and 40 out (known for 1)"
+    expected = "3 reviews; 3.0 s in all, 1.50 s at the median; 900 tokens in and 40 out (known for 1)"
     assert expected in words("report", "--db", db, "--since", "all")
 
 

@@ -2,6 +2,7 @@
 
 // Control characters, and the marks that hide or reorder text: a person must see what they approve.
 const UNSEEN = /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u200b\u2028-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/gu;
+const MARGIN = 10;
 const RING = "M8 1.75a6.25 6.25 0 1 0 0 12.5 6.25 6.25 0 0 0 0-12.5";
 const ICONS = {
   check: "M3 8.5l3.3 3.3L13 4.5",
@@ -81,8 +82,11 @@ export function openDialog(name, title, ...content) {
 /** Scrolls this one box, and only if the element is not whole in it. */
 export function reveal(element, box) {
   const inner = element.getBoundingClientRect(), outer = box.getBoundingClientRect();
-  const offset = (start, size, room) => (start < 0 || start + size > room ? start - Math.max((room - size) / 2, 8) : 0);
-  box.scrollBy(offset(inner.left - outer.left, inner.width, box.clientWidth), offset(inner.top - outer.top, inner.height, box.clientHeight));
+  const [left, top] = [inner.left - outer.left, inner.top - outer.top];
+  const [spareWidth, spareHeight] = [box.clientWidth - inner.width, box.clientHeight - inner.height];
+  // Sideways it moves as little as it can, since a row's name is at its start.
+  const across = left < 0 || spareWidth < 2 * MARGIN ? left - MARGIN : Math.max(left - spareWidth + MARGIN, 0);
+  box.scrollBy(across, top < 0 || top > spareHeight ? top - Math.max(spareHeight / 2, MARGIN) : 0);
 }
 
 let fading;

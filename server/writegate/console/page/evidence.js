@@ -35,7 +35,7 @@ function exhibitView(exhibit, claim, decidedAt) {
   // What was found for a doubtful claim is only the best candidate, and must not read as its support.
   const decides = claim.sources.includes(key), acquired = ACQUIRED[exhibit.acquired];
   const age = observed && moment(observed, `${duration((new Date(decidedAt) - new Date(observed)) / 1000)} old when checked`);
-  const hasColumns = rows.every((row) => textOf(row).length < 200) && rows.some((row) => /\S( {3}|\t)/.test(textOf(row)));
+  const hasColumns = rows.every((row) => textOf(row).length < 200) && rows.some((row) => /\S( {3}|\t)|[=_-]{8}/.test(textOf(row)));
   return h(`section.exhibit${decides ? "" : ".guess"}`,
     h("h3", decides ? VERDICTS[claim.verdict].evidence : "Nearest, but not support:", " ", h("b", key)),
     h("div.frame",

@@ -58,7 +58,7 @@ function tiles({ total, decisions, outcomes, unchecked }) {
     tile("unverified", "question", "Unverified", decisions.unverified, parts([unchecked.length, "could not be checked at all"]) || "Never counted as a pass"),
     tile("reference", observing ? "eye" : "pause", OUTCOMES[observing ? "observed" : "stopped"], observing ? outcomes.observed : outcomes.stopped,
       parts(observing ? [outcomes.stopped, "stopped"] : [outcomes.observed, "more would have been"], [outcomes.warned, "sent with a warning"],
-        [outcomes.check_only, "only checked"]) || "Blocked or unverified"));
+        [outcomes.overridden, "sent on an approval"], [outcomes.check_only, "only checked"]) || "Blocked or unverified"));
 }
 
 function chart(days) {
@@ -94,7 +94,7 @@ function causes(found) {
 }
 
 function facts({ retries, overrides, reviewer, marks }) {
-  const seconds = (number) => (number < 120 ? `${number.toFixed(1)} s` : `${figure(Math.round(number / 60))} min`);
+  const seconds = (number) => (number < 120 ? `${number.toFixed(number < 1 ? 2 : 1)} s` : `${figure(Math.round(number / 60))} min`);
   const some = reviewer.reviews_with_tokens < reviewer.reviews ? `, known for ${counted(reviewer.reviews_with_tokens, "review")}` : "";
   const list = (...rows) => h("dl", rows.map(([name, value]) => [h("dt", name), h("dd", value)]));
   return [
