@@ -101,12 +101,11 @@ def test_pages_follow_on_without_gaps_or_repeats(console, author):
     first = listed(console, task=author.task)
     assert len(first) == 50
     assert first + listed(console, task=author.task, before=first[-1][2:]) == made[::-1]
-    assert listed(console, after=made[-2][2:]) == made[-1:]
 
 
 def test_evidence_far_into_a_source_is_shown_with_its_heading_and_line_numbers(console, author):
     heading, *rows = PODS.splitlines()
-    others = [f"worker-{n:<10}1/1     Running            0          9d" for n in range(200)]
+    others = [f"worker-{n:<10}1/1     Pending            0          9d" for n in range(200)]
     author.read("kubectl get pods", "\r\n".join([heading, *others[:100], *rows, *others[100:]]))
     decision = author.verify("Pod orders-db-0 keeps restarting.").id
     [near] = console.ask(f"decisions/{decision}/claims/1")

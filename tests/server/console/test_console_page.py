@@ -144,7 +144,7 @@ def test_a_narrow_dark_window_shows_one_pane_at_a_time(page, visit, author):
     row(page, held).click()
     expect(page.locator("mark")).to_be_attached()
     expect(page.get_by_role("navigation")).to_be_hidden()
-    assert page.locator("html, main").evaluate_all("all => all.map(e => e.scrollWidth - e.clientWidth)") == [0, 0]
+    assert page.locator("html, #decision").evaluate_all("all => all.map(e => e.scrollWidth - e.clientWidth)") == [0, 0]
     expect(page.locator("html")).to_have_css("background-color", "rgb(13, 17, 23)")
     button(page, "Switch between light and dark").click()
     page.reload()

@@ -169,4 +169,9 @@ lines.addEventListener("keydown", (event) => {
   event.preventDefault();
   stepThroughList(by);
 });
+// Words that were typed just before Back must not be applied to the place that it leads to.
+addEventListener("popstate", () => {
+  stopTyping();
+  form.elements.q.value = place().q ?? "";
+});
 byId("only-task").addEventListener("click", () => go({ task: null }));
