@@ -2,16 +2,18 @@
 
 import copy
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self
 
 from writegate_policies import Policy
 from writegate_tools import limits
-from writegate_tools.errors import InvalidInput
+from writegate_tools.errors import InvalidInput, LedgerError
 from writegate_tools.evidence import Source, read_document
 from writegate_tools.files import read_text
 from writegate_tools.ledger import Ledger
+from writegate_tools.ledger.expiry import expire
 from writegate_tools.policy_files import load_policy
 from writegate_tools.review import Reviewer, ReviewerOptions, make_reviewer
 from writegate_tools.settings import Settings as Settings
@@ -27,6 +29,10 @@ class Runtime:
         names = {level.reviewer or settings.reviewer for level in self.policy.stakes.values()}
         self.reviewers = {name: self._reviewer(name) for name in sorted(names)}
         self.pinned = [self._pin(name) for name in self.policy.references]
+        # A ledger that is locked must not stop the start. The next capture tries again.
+        with suppress(LedgerError):
+            if expire(self.ledger, clock()):
+                self.ledger.erase_deleted()
 
     def _reviewer(self, name: str) -> Reviewer:
         options = ReviewerOptions(self.settings.model_dir, self.settings.thresholds, self.settings.access)

@@ -1,6 +1,5 @@
 """One connection to an upstream, with the questions and notices that come back over it."""
 
-import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -18,11 +17,12 @@ from mcp.types.version import MODERN_PROTOCOL_VERSIONS
 from writegate.gateway.config import Launch
 from writegate.gateway.exchange import Exchange, Question
 from writegate.gateway.transports import open_streams
+from writegate_tools.secrets.logs import masking_logger
 
 _LISTEN_SECONDS = 5
 _serving: ContextVar[Exchange | None] = ContextVar("serving", default=None)
 
-logger = logging.getLogger(__name__)
+logger = masking_logger(__name__)
 
 
 class Link:

@@ -1,6 +1,5 @@
 """One upstream server over time: started, found dead, and connected again."""
 
-import logging
 import math
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -19,12 +18,13 @@ from writegate.gateway.exchange import Exchange
 from writegate.gateway.link import Link
 from writegate.gateway.transports import described, first_cause, never_taken
 from writegate_tools.errors import InvalidInput, WritegateError
+from writegate_tools.secrets.logs import masking_logger
 
 CALL_WAIT_SECONDS = 20
 _CONNECT_SECONDS = 360  # Long enough to sign in with a browser.
 _LONGEST_PAUSE_SECONDS = 60
 
-logger = logging.getLogger(__name__)
+logger = masking_logger(__name__)
 
 
 class NotSent(WritegateError):

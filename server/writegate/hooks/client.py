@@ -57,7 +57,9 @@ def run(host: str, options: dict[str, str]) -> int:
         observing = {**os.environ, **options}.get("WRITEGATE_OBSERVE", "").lower() in ("1", "true", "yes", "on")
         try:
             from writegate.hooks.fallback import answer_alone
+            from writegate.hooks.lost_result import note_lost_result
 
+            note_lost_result(host, payload, options)
             reply = ANSWERED + answer_alone(host, payload, reason, observing)
         except Exception as error:
             print(f"Writegate could not check this call, which is not a pass: {error}", file=sys.stderr)

@@ -84,7 +84,9 @@ def _reply(header: bytes, payload: bytes, loading: Future[tuple[Answering, float
     except TimeoutError:
         reason = "the time ran out"
     except Exception as error:
-        traceback.print_exc()
+        from writegate_tools.secrets.logs import masked_for_a_log
+
+        print(masked_for_a_log(traceback.format_exc()), file=sys.stderr)
         reason = repr(error)[:300]
     return FAILED + reason.encode(errors="replace")
 

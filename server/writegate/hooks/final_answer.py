@@ -1,6 +1,5 @@
 """The agent's last message. A false one is sent back once; after that the user is told, and the agent may stop."""
 
-import logging
 from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,6 +16,7 @@ from writegate_tools.guard import Guard
 from writegate_tools.guard.clearance import findings_text
 from writegate_tools.ledger.writes import Passage, add_write, finish_write
 from writegate_tools.results import Verification
+from writegate_tools.secrets.logs import masking_logger
 from writegate_tools.text.shortening import shortened
 from writegate_tools.verify_write import verify_write
 
@@ -26,7 +26,7 @@ _NEXT_STEP = (
     "Follow each fix, or say plainly what you did not run or could not confirm. Then give the whole message again."
 )
 _CLAIMS_FOR_THE_USER = 3
-logger = logging.getLogger(__name__)
+logger = masking_logger(__name__)
 
 
 @dataclass

@@ -85,7 +85,8 @@ def backlog_of(runtime: Runtime) -> Backlog:
 
 def _store_late(runtime: Runtime, work: Callable[[Runtime], object], seen_at: datetime, gap: str) -> None:
     then = copy.copy(runtime)
-    # A reading is no fresher for being stored late.
+    # A reading is no fresher for being stored late, and the disk has moved on since.
     then.clock = lambda: seen_at
+    then.on_agents_machine = False
     work(then)
     runtime.ledger.gaps.fill(gap)

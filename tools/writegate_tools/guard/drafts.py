@@ -50,7 +50,7 @@ def outgoing(call: ToolCall, treatment: Treatment, files: Files, earlier: Sequen
 
     # An upstream may be on another machine, and its caller has no right to see the file of that name on this one.
     shown = edits if call.server else in_full
-    diff = "\n".join(edit.diff for edit in shown if edit.after is not None)
+    diff = "\n".join(edit.diff for edit in shown if edit.after is not None and not files.is_never_captured(edit.path))
     return Outgoing(pieces, phrases, rewritten(call.arguments, sent), diff)
 
 

@@ -1,6 +1,5 @@
 """The guard. A failure in a check refuses the write, and a failure in a capture leaves the read alone."""
 
-import logging
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -11,9 +10,10 @@ import anyio
 from anyio.to_thread import run_sync
 
 from writegate_policies import Provenance
-from writegate_tools.errors import InvalidInput, WritegateError
+from writegate_tools.errors import InvalidInput, LedgerError, WritegateError
 from writegate_tools.guard import open_calls
 from writegate_tools.guard.admission import admit
+from writegate_tools.guard.backlog import backlog_of
 from writegate_tools.guard.calls import Prose, ToolCall, Treatment, treatment_of
 from writegate_tools.guard.capture import Capture, store
 from writegate_tools.guard.clearance import OBSERVING, Clearance, passage_text
@@ -25,17 +25,19 @@ from writegate_tools.guard.recording import Recording
 from writegate_tools.guard.watching import look_again, note_edit
 from writegate_tools.ledger.unchecked import add_unchecked
 from writegate_tools.runtime import Runtime
+from writegate_tools.secrets.logs import masking_logger
 from writegate_tools.text.shortening import shortened
 from writegate_tools.verify_write import Progress, verify_write
 
 GRACE_SECONDS = 3.0
 """How long a check may take beyond the deadline of its verification."""
-logger = logging.getLogger(__name__)
+logger = masking_logger(__name__)
 
 
 class Guard:
     def __init__(self, runtime: Runtime, observe: bool = False) -> None:
         self.runtime, self.observe = runtime, observe
+        self._backlog = backlog_of(runtime)
 
     def treatment(self, call: ToolCall) -> Treatment:
         return treatment_of(call, self.runtime.policy)
@@ -62,7 +64,20 @@ class Guard:
                 look_again(self.runtime, self._enter(task))
             return open_calls.fingerprint(call), out
 
-        check = partial(self._check, call.label, task, prepare, progress)
+        def is_code() -> bool:
+            admit(self.runtime, call, treatment)
+            return treatment.kind == "edit" and not outgoing(call, treatment, files, []).pieces
+
+        async def check() -> Clearance:
+            """An edit without prose has nothing to check, so it need not wait for a ledger that is locked."""
+            try:
+                if self._backlog.is_empty() or not await run_sync(is_code):
+                    return await self._check(call.label, task, prepare, progress)
+            except LedgerError:
+                if not await run_sync(is_code):
+                    raise
+            return Clearance(True, call.arguments, tool=call.label, task=task)
+
         if (clearance := await self._guarded(call.label, call.arguments, check)).warning:
             # Behind a gateway or in a program, the log is the only way to the user that does not go through the agent.
             logger.warning(clearance.warning)
@@ -112,29 +127,25 @@ class Guard:
     ) -> Capture | None:
         """`failed` is None when the outcome is not known. Returns None when nothing in the result is evidence."""
 
-        def record() -> Capture | None:
-            treatment, number = self.treatment(call), self._enter(task)
-            if treatment.kind == "skip":
+        def record(runtime: Runtime, number: int) -> Capture | None:
+            if (treatment := self.treatment(call)).kind == "skip":
                 return None
-            recording = Recording(self.runtime, call, treatment, task, number, failed)
+            recording = Recording(runtime, call, treatment, task, number, failed)
             return recording.record(output, clearance.open_call if clearance else None)
 
-        return await _quietly(record, call.label)
+        return await self._keep(task, record)
 
     async def capture(self, content: str, provenance: str, origin: str, task: str) -> Capture | None:
         """For what is seen outside a tool call, such as the user's messages."""
 
-        def capture() -> Capture | None:
-            number = self._enter(task)
-            return (
-                store(self.runtime, number, task, content, Provenance(provenance), origin) if content.strip() else None
-            )
+        def capture(runtime: Runtime, number: int) -> Capture | None:
+            return store(runtime, number, task, content, Provenance(provenance), origin) if content.strip() else None
 
-        return await _quietly(capture, origin)
+        return await self._keep(task, capture)
 
     async def note_edit(self, task: str, path: str, written_text: str = "") -> None:
         """`path` is `*` when any file may have changed."""
-        await run_sync(lambda: note_edit(self.runtime, self._enter(task), path, written_text))
+        await self._keep(task, lambda runtime, number: note_edit(runtime, number, path, written_text))
 
     def prose_in_edit(self, path: str, before: str, after: str) -> list[Prose]:
         return prose_in(Edit(path, before, after), self.runtime.policy.files, committed=False)
@@ -151,6 +162,7 @@ class Guard:
     async def _check(
         self, tool: str, task: str, prepare: Callable[[], tuple[str, Outgoing]], progress: Progress | None
     ) -> Clearance:
+        await run_sync(self._backlog.require_empty, abandon_on_cancel=True)
         name, out = await run_sync(prepare, abandon_on_cancel=True)
         drafts = drafts_of(out.pieces).items()
         results = [
@@ -176,12 +188,7 @@ class Guard:
             reason = f"{cause}. Call again, and if it fails again tell the user to run `writegate doctor`"
         return self.refuse(tool, reason, arguments)
 
-
-async def _quietly(capture: Callable[[], Capture | None], what: str) -> Capture | None:
-    try:
+    async def _keep(self, task: str, work: Callable[[Runtime, int], Capture | None]) -> Capture | None:
         # The call has been made, so its result is kept even if the caller has given up waiting.
         with anyio.CancelScope(shield=True):
-            return await run_sync(capture)
-    except Exception:
-        logger.exception("the result of `%s` could not be captured", shortened(what, 80))
-    return None
+            return await run_sync(self._backlog.store, self.runtime, task, lambda at: work(at, self._enter(task)))

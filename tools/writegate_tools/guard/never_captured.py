@@ -29,5 +29,6 @@ def without_private_parts(output: str, files: Files) -> str:
     """A search or a diff shows many files, and says which each line is from."""
     if not files.never_captured:
         return output
-    output = without_files(output, files.is_never_captured)
+    if (kept := without_files(output, files.is_never_captured)) != output:
+        output = f"{kept.rstrip()}\n\n{LEFT_OUT}"
     return _FOUND_IN.sub(lambda line: f"{line[1]}: {LEFT_OUT}" if files.is_never_captured(line[1]) else line[0], output)

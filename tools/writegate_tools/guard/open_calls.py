@@ -12,6 +12,7 @@ from writegate_tools.guard.calls import ToolCall
 from writegate_tools.guard.capture import storable
 from writegate_tools.guard.own_words import Phrase
 from writegate_tools.ledger import Ledger
+from writegate_tools.work.diffs import by_file
 
 _KEPT_IN_TASK = 50
 
@@ -38,7 +39,9 @@ def fingerprint(call: ToolCall) -> str:
 
 
 def keep(ledger: Ledger, task: int, name: str, state: OpenCall) -> int:
-    state = replace(state, diff=ledger.masked(storable(state.diff)))
+    diff = storable(state.diff)
+    masks = ledger.masks(diff, task=task, origin=" ".join(f"cat {hunk.path};" for hunk in by_file(diff)))
+    state = replace(state, diff=masks(diff))
     with ledger.writing() as db:
         # A call that was refused or cancelled never gets a result, and a later one must not be taken for it.
         db.execute("DELETE FROM open_calls WHERE task = ? AND name = ? AND held = 1", task, name)

@@ -72,7 +72,8 @@ def _erase(db: Session, number: int, now: datetime) -> Erasure:
         # A short text could be guessed from its digest.
         db.execute("UPDATE sources SET digest = ? WHERE id = ?", f"erased {copy}", copy)
         db.execute("UPDATE sources SET origin = ? WHERE id = ? AND origin = ?", ERASED, copy, origin)
-        db.execute("DELETE FROM watches WHERE source = ?", copy)
+        for table in ("watches", "working_trees"):
+            db.execute(f"DELETE FROM {table} WHERE source = ?", copy)
     for task in tasks:
         _blank_task(db, task, keys, blank)
     db.execute("DELETE FROM reviews")
