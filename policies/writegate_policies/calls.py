@@ -1,8 +1,10 @@
 """Which tool calls are writes, and which files hold prose. The first entry that fits decides."""
 
 import posixpath
+import re
 from collections.abc import Iterable, Mapping
-from fnmatch import fnmatchcase
+from fnmatch import translate
+from functools import lru_cache
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, StrictBool, StrictInt, model_validator
@@ -16,7 +18,13 @@ Response = Literal["refuse", "ask"]
 
 
 def like(text: str, patterns: Iterable[str]) -> bool:
-    return any(fnmatchcase(text.casefold(), pattern.casefold()) for pattern in patterns)
+    return bool(_any_of(tuple(patterns)).match(text.casefold()))
+
+
+@lru_cache(maxsize=1024)
+def _any_of(patterns: tuple[str, ...]) -> re.Pattern[str]:
+    """Every call is held against hundreds of patterns, which is slow one by one."""
+    return re.compile("|".join(translate(pattern.casefold()) for pattern in patterns) or "(?!)")
 
 
 class ToolRule(Table):

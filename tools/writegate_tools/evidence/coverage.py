@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from writegate_tools.evidence.origins import row_limit
+from writegate_tools.evidence.readers.html_text import is_html
 from writegate_tools.evidence.records import Field, Record
 from writegate_tools.evidence.tables import Table
 
@@ -43,6 +44,19 @@ _NEXT_FIELD = re.compile(
     | metadata\.continue | LastEvaluatedKey\..+)$""",
     re.VERBOSE | re.IGNORECASE,
 )
+_PAGING_WORDS = ("more", "next", "truncated", "incomplete_results", "last", "total", "continue")
+_PAGING_KEY = re.compile(
+    rf"""^[\ \t-]*+[\w.]{{0,20}}(?:{"|".join(_PAGING_WORDS)})\w{{0,30}}\ *[:=|]
+    | (?:{"|".join(_PAGING_WORDS)})\w{{0,30}}\\*":""",
+    re.VERBOSE | re.MULTILINE,
+)
+_OPENS_JSON = re.compile(r"(?m)^[ \t]*+[\[{]")
+# Labels, and between two of them a delimiter or a gap. Or the rule under any header.
+_MAY_BE_HEADER = re.compile(
+    r"""^[\ \t|│┃"#/%,;]*+[^\W\d](?=[^\n]*?(?:[,;\t|│┃]|\ \ \S))[\w\ \t%/().#*:<>$€£°?'&+@,;|│┃"-]*+$
+    | -[\ :]?[|+]""",
+    re.VERBOSE | re.MULTILINE,
+)
 # `next` is also a package, a release channel and a timer's next run.
 _VERSION_OR_TIME = re.compile(r"[~^v]?\d+\.\d|(?:\w{3} )?\d{4}-\d\d-\d\d")
 _TOTAL_FIELD = re.compile(
@@ -59,6 +73,15 @@ _EXIT_IN_ORIGIN = re.compile(r"(?i)[(\[#,] ?exit(?:ed)?(?: with)?(?:[ _](?:code|
 def stated_cut(text: str, origin: str) -> str | None:
     """The words that show a source to be a page, a tail or a sample, as far as its records are not needed."""
     return _part_asked_for(origin, text) or _part_announced(text)
+
+
+def needs_records(text: str, origin: str) -> bool:
+    """Whether the records could show a cut that `stated_cut` misses. Every check asks this of every source."""
+    if row_limit(origin) or _FIRST_PAGE.search(origin) or is_html(text):
+        return True
+    folded = text.lower()
+    has_paging_key = any(word in folded for word in _PAGING_WORDS) and _PAGING_KEY.search(folded)
+    return bool(has_paging_key or ('":' in text and _OPENS_JSON.search(text)) or _MAY_BE_HEADER.search(text))
 
 
 def cut_because(text: str, origin: str, records: Sequence[Record], tables: Sequence[Table]) -> str | None:

@@ -113,6 +113,8 @@ class Document:
     @cached_property
     def cut_because(self) -> str | None:
         """What shows that some of what was asked for is missing: a page, a tail, a row that cannot be read."""
+        if not coverage.needs_records(self.text, self.origin):
+            return coverage.stated_cut(self.text, self.origin)
         if self._parsed.cut_off:
             return "its JSON is cut off"
         return coverage.cut_because(self.text, self.origin, self.records, self.tables)
@@ -122,7 +124,7 @@ class Document:
         """The filters that the output went through. If nothing came through, that is the whole answer."""
         return origins.selections(self.origin) if self.text.strip() else []
 
-    @property
+    @cached_property
     def partial_because(self) -> str | None:
         """Why the source cannot show a count, "all" or "none" beyond its own rows."""
         return self.cut_because or self._filtered_because

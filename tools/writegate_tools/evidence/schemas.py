@@ -23,7 +23,10 @@ class Member:
 @lru_cache(maxsize=64)
 def members_of(document: Document) -> list[Member]:
     """Spans are into the document's cleaned text."""
-    return [*(member for tree in document.trees for member in _properties(tree)), *_columns(document.text)]
+    # Asked of every source, so one that cannot have any is not parsed.
+    trees = document.trees if "properties" in document.text or "schema" in document.text else []
+    columns = _columns(document.text) if "create" in document.folded else ()
+    return [*(member for tree in trees for member in _properties(tree)), *columns]
 
 
 def flags_of(document: Document) -> list[str]:

@@ -95,8 +95,11 @@ class Ledger:
         with self.writing() as db:
             latest = "SELECT id, last_used FROM tasks WHERE owner = ? AND label = ? ORDER BY id DESC LIMIT 1"
             for number, last_used in db.rows(latest, owner, label):
-                if label or (now - datetime.fromisoformat(last_used)).total_seconds() < limits.IDLE_TASK_SECONDS:
-                    db.execute("UPDATE tasks SET last_used = ? WHERE id = ?", now.isoformat(), number)
+                idle = (now - datetime.fromisoformat(last_used)).total_seconds()
+                if label or idle < limits.IDLE_TASK_SECONDS:
+                    # Kept to the minute, since each change waits for the disk.
+                    if idle >= 60:
+                        db.execute("UPDATE tasks SET last_used = ? WHERE id = ?", now.isoformat(), number)
                     return int(number)
             return db.insert("tasks", owner=owner, label=label, last_used=now.isoformat())
 
