@@ -25,9 +25,6 @@ if TYPE_CHECKING:
     from writegate_tools.runtime import Runtime
     from writegate_tools.settings import Settings
 
-_DEADLINE_SECONDS = 300.0
-"""No host is waiting for the answer."""
-
 
 @click.command()
 @click.argument("paths", nargs=-1, type=click.Path(exists=True, path_type=Path))
@@ -35,7 +32,7 @@ _DEADLINE_SECONDS = 300.0
 @option("--all", "show_all", is_flag=True, help="List every write and every refused claim.")
 @option("--console", is_flag=True, help="Open the result in the console afterwards.")
 @json_option
-@with_only("policy", "reviewer", "model_dir", "thresholds", "deadline")
+@with_only("policy", "reviewer", "model_dir", "thresholds", "deadline", deadline=limits.REVIEW_SECONDS)
 def scan(settings: Settings, paths: tuple[Path, ...], last: int, show_all: bool, console: bool, as_json: bool) -> None:
     """Find what agents claimed without having seen it, in conversations that are already saved.
 
@@ -55,8 +52,6 @@ def scan(settings: Settings, paths: tuple[Path, ...], last: int, show_all: bool,
     conversations, skipped = read_conversations(paths or _recent(last))
     if not conversations:
         raise InvalidInput(skipped[0] if skipped else f"there is no transcript (*.jsonl) in `{paths[0]}`")
-    if settings.deadline == limits.VERIFICATION_SECONDS:
-        settings = replace(settings, deadline=_DEADLINE_SECONDS)
     _announce(settings, conversations)
     folder = scans_folder()
     runtime = Runtime(replace(settings, db=new_ledger(folder)))
