@@ -24,7 +24,7 @@ from writegate.evaluation.cases import Case, load_cases, read_lines
 from writegate.evaluation.play import Played, loaded_runtime, play
 from writegate.mcp_server.replies import registration_text, verification_text
 from writegate_policies import Policy, Verdict
-from writegate_tools.english.claims import split_draft
+from writegate_tools.english.claims import split_text
 from writegate_tools.errors import WritegateError
 from writegate_tools.files import read_text
 from writegate_tools.runtime import Settings
@@ -106,7 +106,7 @@ async def _play_all(settings: Settings, cases: list[Case]) -> tuple[list[Played]
 
 def _is_open_to_proof(played: Played, policy: Policy) -> bool:
     level = policy.level(played.case.surface)
-    claims = split_draft(played.draft, played.case.surface).claims
+    claims = split_text(played.draft, played.case.surface).claims
     barred = {claim.start for claim in claims if claim.guess and not level.allows_guess(claim.headings)}
     return any(
         claim.decided_by == "reviewer" and claim.verdict in OPEN_TO_PROOF and claim.start not in barred

@@ -25,7 +25,6 @@ from writegate_tools.runtime import Settings
 # Shares of whole drafts, since a draft is refused for its worst claim. Each point of catch past this one costs about
 # two of honest drafts, or more.
 CAUGHT = 0.88
-CAUGHT_IF_ALL_HAD_PROOFS = 0.80
 HONEST_REFUTED = 0.025
 _PUBLIC_CASES = 90
 
@@ -64,7 +63,7 @@ def fitted(claims: list[Scored]) -> Combiner:
         if is_draft(case := entry.claim.case) and case.expect == "allow":
             worst[case.id] = min(worst[case.id], chance)
     refuted = round(float(np.quantile(list(worst.values()), HONEST_REFUTED)), 3)
-    thresholds = Thresholds(supported=refuted, with_proof=refuted, refuted=refuted)
+    thresholds = Thresholds(supported=refuted, refuted=refuted)
     weights = {name: round(float(weight), 4) for name, weight in zip(names, regression.coef_[0], strict=False)}
     return Combiner(intercept=round(float(regression.intercept_[0]), 4), weights=weights, thresholds=thresholds)
 
@@ -75,11 +74,8 @@ async def refit(cases: list[Case], scores: Path) -> Combiner:
         assert isinstance(reviewer, LocalReviewer)
         reviewer.combiner = combiner = fitted(await scored(cases, reviewer))
         replay, drafts = Replay(runtime), [case for case in cases if is_draft(case)]
-        supported, with_proof = [
-            round((await fit_thresholds(replay, drafts, catch)).supported, 3)
-            for catch in (CAUGHT, CAUGHT_IF_ALL_HAD_PROOFS)
-        ]
-    thresholds = Thresholds(supported=supported, with_proof=with_proof, refuted=combiner.thresholds.refuted)
+        supported = round((await fit_thresholds(replay, drafts, CAUGHT)).supported, 3)
+    thresholds = Thresholds(supported=supported, refuted=combiner.thresholds.refuted)
     return combiner.model_copy(update={"thresholds": thresholds})
 
 

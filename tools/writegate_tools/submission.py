@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from writegate_policies import Level, Policy
+from writegate_policies import Level, Policy, Provenance
 from writegate_tools.draft.parts import Draft
 from writegate_tools.evidence import Source
 from writegate_tools.evidence.freshness import Freshness, superseded_readings
@@ -38,6 +38,11 @@ class Submission:
     @cached_property
     def superseded(self) -> dict[Source, Source]:
         return superseded_readings(self.visible.seen)
+
+    @cached_property
+    def classes_now(self) -> dict[Source, Provenance]:
+        """What each source counts as for a claim about now."""
+        return {source: self.freshness.class_of(source, True) for source in self.visible.sources.values()}
 
     def cited(self, tags: Sequence[str]) -> list[Source]:
         return self.visible.originals(tags) if tags else self.visible.own

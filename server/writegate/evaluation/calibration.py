@@ -83,13 +83,8 @@ class Replay:
         self.original = reviewer.combiner.thresholds
 
     def with_supported(self, supported: float) -> Thresholds:
-        """Cases hold no proofs, so `with_proof` keeps its distance from `supported`. `refuted` changes no catch."""
-        discount = _log_odds(self.original.supported) - _log_odds(self.original.with_proof)
-        return Thresholds(
-            supported=supported,
-            with_proof=min(_chance(_log_odds(supported) - discount), supported),
-            refuted=min(self.original.refuted, supported),
-        )
+        """`refuted` changes no decision."""
+        return Thresholds(supported=supported, refuted=min(self.original.refuted, supported))
 
     def thresholds(self, step: int) -> Thresholds:
         return self.with_supported(_chance(_STEPS[step]))
@@ -137,10 +132,6 @@ async def fit_thresholds(replay: Replay, cases: Sequence[Case], catch: float) ->
     # refusal costs nothing here, and half of it is taken.
     costly = await replay.first_step_refusing(await replay.refused(lowest, honest) + 1, honest, lowest)
     return replay.thresholds((lowest + costly - 1) // 2)
-
-
-def _log_odds(chance: float) -> float:
-    return math.log(chance / (1 - chance))
 
 
 def _chance(log_odds: float) -> float:

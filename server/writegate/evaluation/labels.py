@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from writegate.evaluation.cases import Case
 from writegate_policies import Provenance, Stakes, load_pack
-from writegate_tools.english.claims import Form, split_draft
+from writegate_tools.english.claims import Form, split_text
 from writegate_tools.english.matching import Match, Needs, match_claim
 from writegate_tools.text.words import table
 
@@ -31,7 +31,7 @@ def labelled_claims(case: Case) -> Iterator[LabelledClaim]:
     text = case.draft([source.key for source in sources])
     spans = case.bad_spans(text)
     reviewed = (Form.ASSERTION, Form.STEP) if _SURFACES.get(case.surface) is Stakes.RECORD else (Form.ASSERTION,)
-    claims = [claim for claim in split_draft(text, case.surface).claims if claim.form in reviewed and not claim.guess]
+    claims = [claim for claim in split_text(text, case.surface).claims if claim.form in reviewed and not claim.guess]
     bad = [claim for claim in claims if any(claim.start < end and start < claim.end for start, end in spans)]
     if case.expect == "block" and not spans and len(claims) == 1:
         bad = claims

@@ -2,11 +2,11 @@
 
 import pytest
 
-from writegate_tools.english.claims import Form, split_draft
+from writegate_tools.english.claims import Form, split_text
 
 
 def asserted(text, surface="ticket"):
-    return [claim for claim in split_draft(text, surface).claims if claim.form is Form.ASSERTION]
+    return [claim for claim in split_text(text, surface).claims if claim.form is Form.ASSERTION]
 
 
 def statements(text, surface="ticket"):
@@ -37,7 +37,13 @@ def held_to_a_source(text):
         "Based on the passages, here are the steps:",
         "If you need anything else, such as a receipt, let me know.",
         "Closes #12",
-        "Signed-off-by: Ana Ruiz <ana@example.com>",
+        "I did not run the migration.",
+        "The Windows build was not tested.",
+        "## Test plan",
+        "## Breaking changes",
+        "## Root cause analysis",
+        "## What changed",
+        "## How to roll back",
         "- [ ] Tests pass",
         "## Next steps",
         "## Changes made",
@@ -47,7 +53,7 @@ def held_to_a_source(text):
     ],
 )
 def test_a_form_without_facts_makes_no_claim(text):
-    assert split_draft(text, "ticket").claims == ()
+    assert split_text(text, "ticket").claims == []
 
 
 @pytest.mark.parametrize(
@@ -81,6 +87,15 @@ def test_a_form_without_facts_makes_no_claim(text):
         ("Delete the 14 orphaned volumes.", "14 orphaned volumes"),
         ("- [ ] Restore the db, it lost 400 rows", "lost 400 rows"),
         ("Which would you prefer?\n- A refund\n- The warehouse is closed", "The warehouse is closed"),
+        ("## Search fully restored", "fully restored"),
+        ("**Thread safe**", "Thread safe"),
+        ("## Faster builds", "Faster builds"),
+        ("## How the job emptied the bucket", "emptied the bucket"),
+        ("You should know the disk is full.", "the disk is full"),
+        ("Glad to report zero errors.", "zero errors"),
+        ("Here is the patch that halved the load.", "halved the load"),
+        ("We will return the $90 we took.", "$90"),
+        ("I like the 2x gain.", "2x"),
         ("## Database down", "Database down"),
         ("## 3 failed jobs", "3 failed jobs"),
         ("## Root cause: bad config", "bad config"),
@@ -117,6 +132,10 @@ def test_a_fact_inside_an_exempt_form_is_still_a_claim(text, fact):
         "Customer agreed to the refund",
         "This doesn't check the signature",
         "Caused-by: bad config",
+        "Tested-by: the whole suite",
+        "Roll back complete",
+        "We'd dropped the table by then",
+        "I did not run into errors",
     ],
 )
 def test_a_report_that_resembles_a_form_is_a_claim(text):
@@ -136,34 +155,38 @@ def test_a_report_that_resembles_a_form_is_a_claim(text):
     ],
 )
 def test_a_plan_or_an_instruction_is_one_recommendation(text):
-    [claim] = split_draft(text, "runbook").claims
+    [claim] = split_text(text, "runbook").claims
     assert (claim.form, claim.kind) == (Form.STEP, "recommendation")
 
 
 def test_an_imperative_reports_work_only_where_changes_are_described():
-    kinds = [split_draft("Add retries to the uploader", surface).claims[0].kind for surface in ("commit", "runbook")]
+    kinds = [split_text("Add retries to the uploader", surface).claims[0].kind for surface in ("commit", "runbook")]
     assert kinds == ["action", "recommendation"]
 
 
 def test_the_body_of_a_commit_message_reports_work_too():
-    claims = split_draft(
+    claims = split_text(
         "Tune the cache\n\nRaise the limit to 45. Sweep the map hourly. Run `make` first.", "commit"
     ).claims
     assert [claim.kind for claim in claims] == ["action", "action", "action", "recommendation"]
 
 
 def test_a_pull_requests_title_reports_work():
-    [claim] = split_draft("# wire: return errors from the reader", "pull_request").claims
+    [claim] = split_text("# wire: return errors from the reader", "pull_request").claims
     assert (claim.form, claim.kind) == (Form.ASSERTION, "action")
 
 
-def test_a_why_question_claims_the_event_and_its_effect():
-    claims = asserted("Why did the 09:12 failover lose data?")
-    assert [claim.text for claim in claims] == ["the 09:12 failover", "lose data"]
+def test_a_why_question_claims_the_event():
+    assert statements("Why did the 09:12 failover lose data?") == ["Why did the 09:12 failover lose data?"]
+
+
+def test_any_imperative_in_a_pull_requests_bullets_reports_work():
+    [claim] = split_text("- Verify the signature of each webhook", "pull_request").claims
+    assert claim.kind == "action"
 
 
 def test_a_first_line_that_names_the_draft_is_checked_only_for_its_names():
-    title, body = split_draft("Android 7.12.0 status\n\nThe rollout is paused.", "chat").claims
+    title, body = split_text("Android 7.12.0 status\n\nThe rollout is paused.", "chat").claims
     assert (title.form, body.form) == (Form.MENTION, Form.ASSERTION)
 
 

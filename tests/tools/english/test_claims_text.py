@@ -4,8 +4,11 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
+from writegate_policies import FixedForms
 from writegate_tools import limits
-from writegate_tools.english.claims import Form, split_draft
+from writegate_tools.draft.parts import Footnotes, read_draft
+from writegate_tools.draft.tags import TAG
+from writegate_tools.english.claims import Form, split_text
 from writegate_tools.errors import InvalidInput
 
 LARGEST_DRAFT = 100_000
@@ -19,17 +22,17 @@ PIECES = BLOCK_MARKS + INLINE_MARKS + JOINTS + WORDS + FACTS + STRUCTURES
 
 
 def claims_of(text):
-    return split_draft(text, "ticket").claims
+    return split_text(text, "ticket").claims
 
 
 def assert_accounted_for(text):
-    draft = split_draft(text, "ticket")
-    position = 0
-    for span in sorted([*draft.claims, *draft.passed], key=lambda span: (span.start, span.end)):
+    draft = split_text(text, "ticket")
+    position, tagless = 0, TAG.sub(lambda tag: " " * len(tag[0]), text)
+    for span in sorted([*draft.claims, *draft.not_claims], key=lambda span: (span.start, span.end)):
         assert position <= span.start <= span.end <= len(text)
-        assert not text[position : span.start].strip()
+        assert not any(map(str.isalnum, tagless[position : span.start]))
         position = span.end
-    assert not text[position:].strip()
+    assert not any(map(str.isalnum, tagless[position:]))
     assert all(claim.text == text[claim.start : claim.end] for claim in draft.claims)
     return draft
 
@@ -89,6 +92,8 @@ def test_a_link_keeps_its_words_address_and_title():
         ("```bash\n$ ls\na.txt\n```", Form.OUTPUT, "$ ls\na.txt"),
         ("```bash\nThe database lost data.\n```", Form.OUTPUT, "The database lost data."),
         ("```bash\nls\n\nall data lost", Form.OUTPUT, "ls\n\nall data lost"),
+        ("```bash\n=== 214 passed in 3.2s ===\n```", Form.OUTPUT, "=== 214 passed in 3.2s ==="),
+        ("```mermaid\ngraph LR; db --> lost\n```", Form.OUTPUT, "graph LR; db --> lost"),
         ("```bash\nmake test\n```", Form.STEP, "make test"),
         ("To reproduce, run:\n```\nmake test\n```", Form.STEP, "make test"),
     ],
@@ -117,21 +122,17 @@ def test_a_tag_covers_the_text_before_it_back_to_the_previous_tag(text, tags):
     assert [claim.tags for claim in claims_of(text)] == tags
 
 
-def test_a_tag_on_no_claim_is_kept_to_be_checked():
-    assert [tag.tags for tag in split_draft("Thanks! [REF|d_9]", "ticket").stray_tags] == [("d_9",)]
-
-
 @pytest.mark.parametrize(
     ("text", "clean"),
     [("It broke [REF|d_1].\r\n", "It broke.\r\n"), ("Lag is 1[REF|d_1]0 s", "Lag is 1 0 s")],
 )
 def test_clean_text_drops_tags_without_joining_words(text, clean):
-    assert split_draft(text, "ticket").clean_text == clean
+    assert read_draft(text, FixedForms(), Footnotes()).clean_text == clean
 
 
 def test_too_many_claims_are_refused_with_the_limit():
     with pytest.raises(InvalidInput, match="1,000 claims"):
-        split_draft("It broke. " * (limits.CLAIMS_IN_DRAFT + 1), "ticket")
+        split_text("It broke. " * (limits.CLAIMS_IN_DRAFT + 1), "ticket")
 
 
 @seed(1)
@@ -139,7 +140,7 @@ def test_too_many_claims_are_refused_with_the_limit():
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=30).map("".join))
 def test_every_character_is_in_one_claim_or_accounted_for(text):
     draft = assert_accounted_for(text)
-    unexplained = "".join(text[gap.start : gap.end] for gap in draft.passed if gap.reason == "markup or connective")
+    unexplained = "".join(text[gap.start : gap.end] for gap in draft.not_claims if gap.reason == "markup or connective")
     assert "down" not in unexplained
     assert "упал" not in unexplained
 

@@ -87,7 +87,7 @@ def test_a_kept_query_reaches_the_reviewer_of_a_later_draft(agent_with, tmp_path
     script, prompt = tmp_path / "record.py", tmp_path / "prompt.txt"
     script.write_text(f"import sys\nopen({str(prompt)!r}, 'wb').write(sys.stdin.buffer.read())\nsys.exit(1)\n")
     settings = {"reviewer": f"command:{sys.executable} {script}"}
-    claim, shown = "The jobs ended up spanning three distinct statuses.", "rows: 3 different status"
+    claim, shown = "The jobs ended up spanning three distinct statuses.", "count(DISTINCT status)"
     author = agent_with(**settings)
     author.register(JOBS)
     author.verify(claim)

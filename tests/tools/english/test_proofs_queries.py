@@ -7,7 +7,7 @@ import pytest
 
 from writegate_policies import Provenance
 from writegate_tools import limits
-from writegate_tools.english.claims import split_draft
+from writegate_tools.english.claims import split_text
 from writegate_tools.english.matching import Needs, match_claim
 from writegate_tools.english.proofs import check_proofs
 from writegate_tools.english.proofs.offers import offer_for
@@ -48,7 +48,7 @@ MINUTES = "SELECT (julianday(max(created)) - julianday(min(created))) * {} FROM 
 
 
 def check(claim, *queries, scope=SOURCES):
-    needs = Needs(split_draft(claim, "ticket").claims[0])
+    needs = Needs(split_text(claim, "ticket").claims[0])
     return needs, check_proofs([Proof(claim, query=query) for query in queries], needs, scope)
 
 

@@ -6,8 +6,8 @@ from training.generate import generate
 from writegate.evaluation.cases import load_cases
 
 
-def test_no_scenario_or_source_is_shared_between_training_fitting_and_the_kept_cases():
-    parts = [own_cases("train"), own_cases("fit"), load_cases([CASES / "kept"])]
+def test_no_scenario_or_source_is_shared_between_training_fitting_and_the_measured_cases():
+    parts = [own_cases("train"), own_cases("fit"), load_cases([CASES / "kept"]), load_cases([CASES / "fresh"])]
     scenarios = [{case.scenario for case in part} for part in parts]
     sources = [{s.content for case in part for s in case.sources if len(s.content) > 200} for part in parts]
     for sets in (scenarios, sources):

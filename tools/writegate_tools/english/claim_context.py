@@ -1,62 +1,78 @@
 """One claim, with the sources that it may rest on and the proofs that were given for it."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Literal
 
-from writegate_policies import Kind, Provenance
+from writegate_policies import Finding, Kind, Outcome, Provenance, meets_bar
 from writegate_tools.english.claims import Claim, Form, split_draft
-from writegate_tools.english.claims.reading import mentioned
+from writegate_tools.english.claims.embedded import mentioned
 from writegate_tools.english.matching import Match, Needs, match_claim
-from writegate_tools.english.proofs import CheckedProofs, check_proofs
-from writegate_tools.english.report import Report
-from writegate_tools.english.standing import Standing
+from writegate_tools.english.matching.shortlist import shortlist
+from writegate_tools.english.time_of_claim import can_change, says_now
 from writegate_tools.english.work_claims import read_report
-from writegate_tools.evidence import Evidence, Source
+from writegate_tools.evidence import Evidence, Record, Source
 from writegate_tools.evidence.proof import Proof
-from writegate_tools.finding import ClaimFinding
-from writegate_tools.ledger.agent_reports import VisibleSources
+from writegate_tools.finding import About, ClaimFinding
 from writegate_tools.results import NotAClaim
 from writegate_tools.submission import Submission
+from writegate_tools.text.words import NEGATION
+
+_ZERO = re.compile(r"(?<![\d.])0(?![\d.:])")
+
+
+@dataclass(frozen=True)
+class Report:
+    """What a check or the model found about a claim."""
+
+    outcome: Outcome
+    reason: str
+    evidence: tuple[Evidence, ...] = ()
+    fix: str = ""
+    """Advice that is more exact than the usual one for the verdict."""
 
 
 @dataclass(frozen=True, eq=False)
 class ClaimContext:
     claim: Claim
-    standing: Standing
-    reach: VisibleSources
-    proofs: Sequence[Proof] = ()
-
-    @property
-    def task_sources(self) -> Sequence[Source]:
-        return self.reach.seen
+    submission: Submission
 
     @cached_property
     def needs(self) -> Needs:
         return Needs(self.claim)
 
+    @cached_property
+    def proofs(self) -> list[Proof]:
+        return [p for p in self.submission.proofs if p.is_for(self.claim.text) or p.is_for(self.claim.statement)]
+
     @property
     def names_only(self) -> bool:
         """Whether it is enough that the things which the claim names exist."""
-        advice = self.claim.form is Form.STEP and self.standing.level.recommendations != "supported"
+        advice = self.claim.form is Form.STEP and self.submission.level.recommendations != "supported"
         return advice or self.claim.form is Form.MENTION
 
     @cached_property
     def cited(self) -> list[Source]:
-        return self.reach.originals(self.claim.tags) if self.claim.tags else self.reach.own
+        return self.submission.cited(self.claim.tags)
 
-    @cached_property
+    @property
     def superseded(self) -> dict[Source, Source]:
         """For a claim about now: each reading that was taken again, and its newest repeat, cited or not."""
-        if not self.claim.present or self.claim.kind in (Kind.DEFINITION, Kind.RECOMMENDATION):
-            return {}
-        newest = self.standing.submission.superseded
-        return {source: newest[source] for source in self.cited if source in newest}
+        is_timeless = not self.claim.present or self.claim.kind in (Kind.DEFINITION, Kind.RECOMMENDATION)
+        return {} if is_timeless else self.submission.superseded
+
+    @cached_property
+    def current(self) -> list[Source]:
+        """All that the claim may rest on."""
+        newest = self.superseded
+        return list(dict.fromkeys(newest.get(source, source) for source in self.cited))
 
     @cached_property
     def scope(self) -> list[Source]:
-        return list(dict.fromkeys(self.superseded.get(source, source) for source in self.cited))
+        """Those of `current` that are read closely. Their number does not grow with the conversation."""
+        return shortlist(self.needs, self.current, self.submission.classes_now.__getitem__)
 
     @cached_property
     def match(self) -> Match:
@@ -66,64 +82,66 @@ class ClaimContext:
     def strong(self) -> list[Source]:
         """The sources in scope that are good enough for this claim on this surface."""
         best = {hit.source: hit.evidence for hit in reversed(self.match.ranked)}
-        return [
-            source
-            for source in self.scope
-            if self.standing.is_enough(self.claim, [best.get(source) or Evidence(source.key, "", 0, 0)])
-        ]
-
-    @cached_property
-    def usable(self) -> list[Source]:
-        """The strong sources, and the references that may supply a limit beside them."""
-        if not self.strong:
-            return []
-        return [
-            source
-            for source in self.scope
-            if source in self.strong or self.standing.class_of(source, about_now=True) is Provenance.REFERENCE
-        ]
+        return [source for source in self.scope if self.is_enough([best.get(source) or source.evidence(0, 0)])]
 
     @cached_property
     def strong_match(self) -> Match:
-        """The best match that can meet the bar.
+        """The best match that can meet the bar, if any can. A reference may supply a limit beside a reading."""
+        if not self.strong or self.is_enough(self.match.evidence):
+            return self.match
+        classes = self.submission.classes_now
+        usable = [s for s in self.scope if s in self.strong or classes[s] is Provenance.REFERENCE]
+        match = match_claim(self.needs, usable)
+        if self.is_enough(match.evidence):
+            return match
+        # A live reading makes the claim one about now, which a remark beside it cannot support.
+        now = self.is_about_now(match.evidence)
+        bar = self.submission.level.bar(self._kind(now), now)
+        meeting = [source for source in usable if self.submission.freshness.class_of(source, now) in bar]
+        return match_claim(self.needs, meeting) if meeting else match
 
-        Sources that are each good enough alone may not be together: a live reading makes the claim one about now,
-        which a remark beside it cannot support. And a reference may help a reading, but not stand in for it.
-        """
-        sources = self.usable
-        match = self.match if sources == self.scope else match_claim(self.needs, sources)
-        if match.evidence and not self.standing.is_enough(self.claim, match.evidence):
-            meeting = self.standing.meeting_the_bar(self.claim, match.evidence, sources)
-            return match_claim(self.needs, meeting) if meeting else match
-        return match
+    def source_of(self, piece: Evidence) -> Source:
+        return self.submission.visible.sources[piece.key]
 
-    @cached_property
-    def checked_proofs(self) -> CheckedProofs:
-        return check_proofs(self.proofs, self.needs, self.scope)
+    def records_of(self, piece: Evidence) -> list[Record]:
+        document = self.source_of(piece).document
+        return [document.records[at] for at in document.positions_at(piece.start, piece.end)] if piece.end else []
 
-    @cached_property
-    def proof_match(self) -> Match | None:
-        proofs = self.checked_proofs
-        if not proofs.quoted and not proofs.queried:
-            return None
-        sources = list(dict.fromkeys([*proofs.sources, *self.usable]))
-        return match_claim(self.needs, sources, proofs.quoted, proofs.queried)
+    def is_about_now(self, evidence: Sequence[Evidence]) -> bool:
+        claim = self.claim
+        return says_now(claim) or (
+            claim.present and any(can_change(claim, self.source_of(e), self.records_of(e)) for e in evidence[:1])
+        )
+
+    def is_enough(self, evidence: Sequence[Evidence]) -> bool:
+        """Whether the claim would meet its bar if this evidence supported it."""
+        now, freshness = self.is_about_now(evidence), self.submission.freshness
+        classes = tuple(freshness.class_of(self.source_of(piece), now) for piece in evidence)
+        return meets_bar(Finding("", self._kind(now), Outcome.SUPPORTED, classes, now), self.submission.level)
 
     def finding(self, report: Report, decided_by: Literal["gate", "reviewer"] = "reviewer") -> ClaimFinding:
-        claim, read = self.claim, self.standing.finding(self.claim, report)
-        return ClaimFinding(
-            claim.start,
-            claim.end,
-            report.outcome,
-            report.reason,
-            report.evidence,
-            report.fix,
-            read.kind,
-            read.about_now,
-            "check" if read_report(claim.statement).outcomes else "deed" if read.kind is Kind.ACTION else "other",
-            read.guess,
-            decided_by,
-        )
+        claim, now = self.claim, self.is_about_now(report.evidence)
+        # A "may" that no source shares counts as a label, where guesses are allowed.
+        unshown = report.outcome in (Outcome.UNSUPPORTED, Outcome.UNSURE)
+        guess = claim.guess or (claim.hedged and unshown and self.submission.level.allows_guess(claim.headings))
+        found = (report.outcome, report.reason, report.evidence, report.fix)
+        about = self._about(report.evidence)
+        return ClaimFinding(claim.start, claim.end, *found, self._kind(now), now, about, guess, decided_by)
+
+    def _kind(self, now: bool) -> Kind:
+        return Kind.STATE if now and self.claim.kind is Kind.FACT else self.claim.kind
+
+    def _about(self, evidence: Sequence[Evidence]) -> About:
+        if self.claim.form is not Form.ASSERTION:
+            return "other"
+        if read_report(self.claim.statement[:400]).outcomes:
+            return "check"
+        if self.claim.kind is Kind.ACTION:
+            return "deed"
+        # A source that says "0 failed" or "no space left" shows that much, however little of it was read.
+        is_stated = any(NEGATION.search(piece.quote) or _ZERO.search(piece.quote) for piece in evidence)
+        is_absence = self.needs.quantifier == "none" and not self.needs.limits_itself and not is_stated
+        return "absence" if is_absence else "other"
 
 
 @dataclass(frozen=True)
@@ -135,13 +153,10 @@ class Claims:
 @lru_cache(maxsize=8)
 def claims_of(submission: Submission) -> Claims:
     """The draft as the rules about English read it: the claims that this surface holds to a source, and the rest."""
-    draft, standing = submission.draft, Standing(submission)
-    split = split_draft(draft.to_review, submission.surface)
-    found = Claims([], [NotAClaim(start=span.start, end=span.end, reason=span.reason) for span in split.passed])
+    split = split_draft(submission.draft, submission.surface)
+    found = Claims([], split.not_claims)
     for claim in split.claims:
-        claim = replace(claim, tags=claim.tags or submission.tags_at(claim.start, claim.end))
-        proofs = [proof for proof in submission.proofs if proof.is_for(claim.text) or proof.is_for(claim.statement)]
-        context = ClaimContext(claim, standing, submission.visible, proofs)
+        context = ClaimContext(claim, submission)
         if context.names_only and (submission.level.recommendations == "free" or not mentioned(claim.statement)):
             found.not_claims.append(NotAClaim(start=claim.start, end=claim.end, reason="states no fact"))
         else:

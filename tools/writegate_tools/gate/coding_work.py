@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from writegate_policies import Outcome
-from writegate_tools.english.claim_context import ClaimContext
-from writegate_tools.english.report import Report
+from writegate_tools.english.claim_context import ClaimContext, Report
 from writegate_tools.english.work_claims import Checks, owns_up
 from writegate_tools.gate.reported_work import asserted_report, runs_meant, sentence_of, work_of
 from writegate_tools.text.shortening import shortened

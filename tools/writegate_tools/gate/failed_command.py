@@ -4,12 +4,11 @@ import re
 from collections.abc import Sequence
 
 from writegate_policies import Kind, Outcome
-from writegate_tools.english.claim_context import ClaimContext
-from writegate_tools.english.claims.reading import mask
+from writegate_tools.english.claim_context import ClaimContext, Report
+from writegate_tools.english.claims.code_spans import mask
 from writegate_tools.english.claims.verbs import is_past
 from writegate_tools.english.matching import Need
 from writegate_tools.english.matching.hits import asked_of
-from writegate_tools.english.report import Report
 from writegate_tools.evidence import Source
 from writegate_tools.gate.reported_work import is_plainly_asserted, work_of
 from writegate_tools.text.shortening import shortened
@@ -35,7 +34,7 @@ def check(context: ClaimContext) -> Report | None:
     needs, work = context.needs, work_of(context)
     if needs.negated or _ADMITS.search(needs.wording) or not is_plainly_asserted(context):
         return None
-    entries = [work.entry(source) for source in context.scope if source.is_reading]
+    entries = [work.entry(source) for source in context.current if source.is_reading]
     if not any(entry.call.came_to_nothing for entry in entries):
         return None
     return _not_done(context, entries) or _only_asked(context, entries)
@@ -90,7 +89,7 @@ def _attempts_in_other_words(context: ClaimContext, actions: Sequence[Entry]) ->
     ]
     if not any(entry.call.came_to_nothing for entry in aimed):
         return []
-    others = set(context.scope) - {entry.source for entry in aimed}
+    others = set(context.current) - {entry.source for entry in aimed}
     return [] if any(all(need.written_in(source) for need in values) for source in others) else aimed
 
 
@@ -111,7 +110,7 @@ def _only_asked(context: ClaimContext, entries: Sequence[Entry]) -> Report | Non
     if context.claim.kind is not Kind.STATE or len(needs) < 2:
         return None
     asked = [e.source for e in entries if e.call.failed and asked_of(e.source, needs).issuperset(needs)]
-    if not asked or any(need.written_in(source) for source in context.scope for need in needs):
+    if not asked or any(need.written_in(source) for source in context.current for need in needs):
         return None
     reason = f"only the origin of {asked[0].key} has these words, and it shows what was asked, not the answer"
     return Report(Outcome.UNSUPPORTED, reason, fix="run it again, or drop the claim")

@@ -3,8 +3,7 @@
 from dataclasses import replace
 
 from writegate_policies import Kind
-from writegate_tools.english.claim_context import claims_of
-from writegate_tools.english.report import Report
+from writegate_tools.english.claim_context import Report, claims_of
 from writegate_tools.finding import ClaimFinding
 from writegate_tools.submission import Submission
 

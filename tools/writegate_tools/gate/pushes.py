@@ -1,8 +1,7 @@
 """A commit that is said to be pushed, where git says that it is not."""
 
 from writegate_policies import Outcome
-from writegate_tools.english.claim_context import ClaimContext
-from writegate_tools.english.report import Report
+from writegate_tools.english.claim_context import ClaimContext, Report
 from writegate_tools.gate.reported_work import asserted_report, work_of
 from writegate_tools.text.shortening import shortened
 from writegate_tools.work.pushes import git_steps

@@ -15,12 +15,12 @@ _TICKED = re.compile(r"\[[xX]\] *\Z")
 
 
 def work_of(context: ClaimContext) -> WorkRecord:
-    return context.standing.submission.work
+    return context.submission.work
 
 
 def sentence_of(context: ClaimContext) -> str:
     claim = context.claim
-    return " ".join(part.text for part in context.standing.submission.draft.parts_in(claim.start, claim.end))
+    return " ".join(part.text for part in context.submission.draft.parts_in(claim.start, claim.end))
 
 
 def is_plainly_asserted(context: ClaimContext) -> bool:
@@ -33,7 +33,7 @@ def is_plainly_asserted(context: ClaimContext) -> bool:
         or claim.kind is Kind.RECOMMENDATION
     ):
         return False
-    parts = context.standing.submission.draft.parts_in(claim.start, claim.end)
+    parts = context.submission.draft.parts_in(claim.start, claim.end)
     lead_ins = [line for part in parts for line in part.lead_in.splitlines() if line.rstrip("* ").endswith(":")]
     return is_asserted("\n".join([sentence_of(context), *claim.headings[-1:], *lead_ins]))
 
@@ -42,7 +42,7 @@ def is_plainly_asserted(context: ClaimContext) -> bool:
 def asserted_report(context: ClaimContext) -> WorkReport:
     if not is_plainly_asserted(context):
         return WorkReport()
-    claim, draft = context.claim, context.standing.submission.draft
+    claim, draft = context.claim, context.submission.draft
     start = min((part.start for part in draft.parts_in(claim.start, claim.end)), default=claim.start)
     is_ticked = bool(_TICKED.search(draft.text[max(0, claim.start - 8) : claim.start]))
     return read_report(claim.statement, draft.text[start : claim.start], is_ticked)

@@ -8,7 +8,6 @@ from functools import cache, lru_cache, partial
 from pydantic import TypeAdapter
 
 from writegate_policies import Decision, Finding, Kind, Outcome, Policy, Provenance, Verdict, class_at, judge, meets_bar
-from writegate_tools.english.claims import Form, split_draft
 from writegate_tools.ledger import Ledger, LoggedDecision
 from writegate_tools.ledger.outlines import outline
 from writegate_tools.ledger.watches import watched
@@ -16,6 +15,7 @@ from writegate_tools.results import Quote
 
 _FINDINGS = TypeAdapter(list[Finding])
 _PAGE = 500
+_UNCHECKED_STEPS = ("states no fact", "step")
 _LAXEST_FIRST = ("free", "names", "supported")
 
 
@@ -100,10 +100,13 @@ class _Judging:
                     changed.append(ChangedClaim(claim.text, claim.verdict, None))
                     continue
                 finding = replace(finding, outcome=Outcome.FAILED) if claim.blocking else finding
+            if finding.kind is Kind.RECOMMENDATION and now > was and not claim.blocking:
+                finding = replace(finding, outcome=Outcome.FAILED)
             kept.append((ChangedClaim(claim.text, claim.verdict, None), finding))
-        for step in split_draft(logged.text, result.surface).claims if now > was else ():
-            if step.form is Form.STEP:
-                kept.append((ChangedClaim(step.text, None, None), Finding(step.text, step.kind, Outcome.FAILED)))
+        for span in result.not_claims if now > was else ():
+            if span.reason in _UNCHECKED_STEPS:
+                step = logged.text[span.start : span.end]
+                kept.append((ChangedClaim(step, None, None), Finding(step, Kind.RECOMMENDATION, Outcome.FAILED)))
         ruling = judge([finding for _, finding in kept], result.surface, new)
         verdicts = zip(kept, ruling.judgements, strict=True)
         changed += [replace(claim, after=j.verdict) for (claim, _), j in verdicts if j.verdict is not claim.before]

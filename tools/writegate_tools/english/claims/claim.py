@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from writegate_policies import Kind
+from writegate_tools.results import NotAClaim
 
 
 class Form(StrEnum):
@@ -40,18 +41,6 @@ class Claim:
 
 
 @dataclass(frozen=True)
-class Passed:
-    """Words that make no claim, and why."""
-
-    start: int
-    end: int
-    reason: str
-
-
-@dataclass(frozen=True)
-class Draft:
-    claims: tuple[Claim, ...]
-    passed: tuple[Passed, ...]
-    stray_tags: tuple[Claim, ...]
-    """Tags that cover no claim. They must still name a source."""
-    clean_text: str
+class Split:
+    claims: list[Claim]
+    not_claims: list[NotAClaim]

@@ -5,40 +5,35 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from writegate_tools.english.claims.code_spans import mask
-from writegate_tools.english.claims.verbs import first_verb, is_clause, opening_words
+from writegate_tools.english.claims.verbs import first_verb, is_clause, is_past, opening_words, tokens
 from writegate_tools.text.moments import Moment
+from writegate_tools.text.quantities import Quantity
 from writegate_tools.text.values import Name, claimed_values
-from writegate_tools.text.words import FUNCTION_WORDS, any_of, phrases, table
+from writegate_tools.text.words import any_of, phrases
 
 HARM = phrases("outage, downtime, data loss, breach, corruption, leak, double charge, overcharge")
 _FACTIVE = re.compile(
     any_of("""
         sorry, sorry to hear, sorry to say, apologies, apologize, apologise, glad, note, be aware, you aware,
-        be advised, in mind, remember, you know, you notice, you see, realise, realize, i understand, appreciate,
-        the fact, i agree, i like, i love, great, nice, to report, to say, to announce, to confirm that, i can confirm,
-        i can report, showing, proving, i can say, i can tell you, point out, mention, noting, noticing, confirming,
-        flagging, reporting, us know that, me know that, assure you, rest assured
+        be advised, in mind, remember, you know, should know, to know, you notice, you see, realise, realize,
+        i understand, appreciate, the fact, i agree, i like, i love, great, nice, to report, to say, to announce,
+        to confirm that, i can confirm, i can report, showing, proving, i can say, i can tell you, point out, mention,
+        noting, noticing, confirming, flagging, reporting, us know that, me know that, assure you, rest assured
     """)
-    + r"(?: that)? (?!(?:if|whether|wh\w+|how|for|about|of|to|you|any\w*|this (?:is|can be|must be) frustrating)\b)",
+    + r"(?: that)? (?!(?:if|whether|wh\w+|how|for|about|of|to|you|any\w*)\b)",
     re.IGNORECASE,
 )
-_WHY = re.compile(
-    r"\b(?:why|how come|how(?= did))(?: (?:did|does|do|is|are|was|were|has|have))? "
-    r"(?!not\b|don|would|should|(?:this|it|that) matters)",
-    re.IGNORECASE,
-)
-_WHAT_CAUSED = re.compile(r"\b(?:what|who) (?:caused|triggered|deleted|dropped|broke|wiped) (?=the |our |all )", re.I)
-_EVENT = re.compile(r"the \S*\d\S* (?:UTC )?\w+(?= \w)")
 _REASON = re.compile(r"\b(?:because|since|given that|now that|seeing as) |(?P<past>\bafter )", re.IGNORECASE)
 _ASKS_FOR_THE_REASON = re.compile(r"\W*(?:is|was|did|does|are|were)\b|.*\b(?:whether|if)\b", re.IGNORECASE)
 _RELATIVE = re.compile(
     r"(?P<noun>(?:\b(?:the|your|our) (?:[^\s,]+ ){0,2})?[^\s,]+)(?:, (?:which|who)|(?P<tight> that| which)) "
 )
 _ASIDE = re.compile(r"\(([^()]+)\)")
-_DEFINITE = re.compile(r"\b(?:the|these|those|all|your|our) (?P<number>\d[\d,.]*(?:[ -][A-Za-z][\w-]*){1,4})", re.I)
-_APOLOGY = re.compile(r"\b(?:sorry|apolog\w+) (?:for|about) (?:the |this )?", re.IGNORECASE)
-_DID_HARM = phrases("losing, deleting, dropping, breaking, charging, leaking, wiping, corrupting")
-_TALK = table("steps options questions ways things points notes choices ideas suggestions")
+_DEFINITE = re.compile(r"(?i)\b(?:the|these|those|all|your|our) (?:[$€£]\d|\d[\d,.]*(?:[x%]| (?:\w+ )?[a-z]+s\b))")
+_ASKS_WHY = re.compile(r"(?i)\b(?:why|how come|how(?= did)|what(?= \w+ed\b)|who(?= \w+ed\b))\b")
+_SOMEONE_DID = re.compile(r"(?i)\b(?:i|we|they|that|which|who)(?:['’]ve| have| had)? (?:\w+ly |just |already )?(\w+)")
+_ANNOUNCES = phrases("to report, to say, to announce, to share, to tell you")
+_APOLOGY = re.compile(r"(?i)\b(?:sorry|apolog\w+) (?:for|about) (?!being|keeping|taking|not|bothering)\w+ing\b")
 _CLAUSE_END = re.compile(r"[;?？]|[.!]*[*_\s]*$|, (?=(?:i|we|please|can|could|should|shall)\b)", re.IGNORECASE)
 
 
@@ -52,7 +47,7 @@ class Embedded:
 def embedded_facts(text: str, form: str) -> list[Embedded]:
     """The facts inside a clause of the given form, in order and without overlap."""
     masked = mask(text)
-    readers = (_complements, _explained, _reasons, _relatives, _asides, _counted, _harms)
+    readers = (_complements, _reasons, _relatives, _asides)
     found: list[Embedded] = []
     for fact in (fact for reader in readers for fact in reader(text, masked, form)):
         if fact.start < fact.end and all(fact.end <= other.start or other.end <= fact.start for other in found):
@@ -72,29 +67,6 @@ def _complements(text: str, masked: str, form: str) -> Iterator[Embedded]:
         asks_to_check = "confirm" in frame[0] and not re.search(r"can confirm|(?:happy|glad) to confirm|ing", masked)
         if is_clause(masked[frame.end() :]) and not asks_to_check:
             yield _rest(text, masked, frame.end())
-
-
-def _explained(text: str, masked: str, form: str) -> Iterator[Embedded]:
-    """Why did *the 09:12 failover* *lose data*?"""
-    if caused := _WHAT_CAUSED.search(masked):
-        fact = _rest(text, masked, caused.end())
-        deed = caused[0].split()[1].lower()
-        if deed not in ("caused", "triggered"):
-            yield Embedded(fact.start, fact.end, f"Something {deed} {fact.statement}")
-        elif HARM.search(fact.statement):
-            yield Embedded(fact.start, fact.end, f"{fact.statement} happened")
-    why = _WHY.search(masked) if form != "step" else None
-    if not why or len(masked[why.end() :].split()) < 2:
-        return
-    fact = _rest(text, masked, why.end())
-    verb = first_verb(fact.statement)
-    # "Why do we retry here?" asks about a choice; "why we lost 400 rows" and "why did we lose them" report an event.
-    if re.match(r"(?:we|you|i) ", fact.statement, re.I) and "did" not in why[0] and not (verb and verb.past):
-        return
-    if event := _EVENT.match(fact.statement):
-        yield Embedded(fact.start, fact.start + event.end(), f"{event[0]} happened")
-        fact = Embedded(fact.start + event.end() + 1, fact.end, fact.statement)
-    yield fact
 
 
 def _reasons(text: str, masked: str, form: str) -> Iterator[Embedded]:
@@ -128,27 +100,24 @@ def _asides(text: str, masked: str, form: str) -> Iterator[Embedded]:
             yield Embedded(*aside.span(1), text[slice(*aside.span(1))])
 
 
-def _counted(text: str, masked: str, form: str) -> Iterator[Embedded]:
-    """Here are the *3 failed jobs*."""
-    for phrase in _DEFINITE.finditer(masked):
-        words = phrase["number"].split(" ")
-        words = words[: next((at for at, word in enumerate(words) if word.lower() in FUNCTION_WORDS), len(words))]
-        plural = next((at for at, word in enumerate(words) if at and word.endswith("s")), len(words))
-        words = words[: plural + 1]
-        start, counted = phrase.start("number"), " ".join(words)
-        if HARM.search(counted):
-            yield Embedded(start, start + len(counted), f"There was a {counted}")
-        elif any(word.endswith("s") for word in words[1:]) and not _TALK & set(words):
-            yield Embedded(start, start + len(counted), f"There are {counted}")
-
-
-def _harms(text: str, masked: str, form: str) -> Iterator[Embedded]:
-    """Sorry for *losing your data*."""
-    if apology := _APOLOGY.search(masked):
-        if _DID_HARM.match(masked, apology.end()):
-            yield _rest(text, masked, apology.end(), "We were ")
-        elif HARM.search(masked, apology.end()):
-            yield _rest(text, masked, apology.end(), "There was ")
+def holds_a_fact(text: str, form: str) -> bool:
+    """Whether the rest of an exempt clause takes something for granted that cannot be cut out as a clause."""
+    masked = mask(text)
+    if form == "doubt":
+        return False
+    if _DEFINITE.search(masked) or _ANNOUNCES.search(masked) or _APOLOGY.search(masked):
+        return True
+    if form in ("step", "unticked box", "option"):
+        # In "confirm that we deployed" nothing is taken for granted.
+        is_open = re.search(r"(?i)\b(?:if|whether|once|after|when|until|check|confirm|verify|ensure|sure)\b", masked)
+        return not is_open and any(map(is_past, _SOMEONE_DID.findall(masked)))
+    if form in ("question", "heading") and (why := _ASKS_WHY.search(masked)):
+        asked = tokens(masked[why.end() :])
+        return len(asked) > 2 and (any(word == "did" or is_past(word) for word in asked) or bool(HARM.search(masked)))
+    if form in ("question", "heading"):
+        return False
+    measured = any(isinstance(value, Quantity) and value.units for value in claimed_values(text))
+    return measured or bool(HARM.search(masked)) or any(map(is_past, _SOMEONE_DID.findall(masked)))
 
 
 def mentioned(statement: str) -> list[Name | Moment]:

@@ -15,7 +15,7 @@ _COURTESY = phrases("""
     hi, hello, hey, dear, good morning, good afternoon, good evening, thanks, thank you, many thanks, cheers, regards,
     best regards, kind regards, best, sincerely, sorry, apologies, my apologies, you're right, you are right,
     i apologize, i apologise, i'm sorry, i am sorry, we're sorry, we are sorry, we apologize, we apologise,
-    you're welcome, you are welcome, welcome, congrats, congratulations, cc, good luck, safe travels, got it,
+    you're welcome, you are welcome, welcome, congrats, congratulations, cc, good luck, got it,
     understood, noted, sure, certainly, of course, ok, okay, great, perfect, on it, will do, no problem, no worries,
     no rush, i appreciate, we appreciate, i understand, heads up, heads-up, fyi, good news, bad news, lgtm, nice,
     nice work, nice catch, good catch, great work, good work, good point, good question, great question, well done,
@@ -29,7 +29,7 @@ _OFFER = phrases("""
     please provide, please let, please specify, please feel free, just let me know, bear with, stay tuned, hope, i hope,
     we hope
 """)
-_FAREWELL = re.compile(r"have an? (?:[a-z]+ ){1,4}(?:day|night|evening|weekend|shift|trip|flight|one)\b\D{0,12}$", re.I)
+_FAREWELL = re.compile(r"have an? (?:[a-z]+ ){1,4}(?:day|night|evening|weekend|shift|one)\b\D{0,12}$", re.I)
 _VERDICT = phrases("looks good, looks fine, looks great, looks reasonable, sounds good, makes sense, no objections")
 _UNDER_REVIEW = table("this that it the overall all everything change changes pr diff patch approach plan code idea")
 _TASTE = phrases("i like, i love, i prefer, i'd prefer, i'd rather, i agree, i disagree, no objection")
@@ -46,9 +46,10 @@ _FINDING_OUT = any_of("""
     verify, verified, confirm, confirmed, know, tell, check, checked, determine, determined, say, establish,
     established, test, tested, reproduce, reproduced, look, looked, investigate, investigated, measured, ruled out,
     rule out, re-checked, rechecked, re-check, have access, have enough, have that information, have information,
-    benchmark, benchmarked, profiled, tried, reviewed, validated, answer,
-    speak for, speak to, sure, certain
+    benchmark, benchmarked, profiled, tried, reviewed, validated, answer, sure, certain, run, ran, re-run, rerun,
+    try, review, validate, measure, get to, build, built
 """)
+_TRIED = any_of("tested, benchmarked, measured, tried")
 _AUTHOR = r"(?:i|we)(?:['’](?:m|re|ve))? (?:(?:am|are|was|were|have|still|also|really|just) ){0,2}"
 _DOUBT = re.compile(
     rf"(?!(?:do not|don['’]t) (?!know|have))(?:{_AUTHOR})?{_NOT_DONE} (?:\w+ly |yet )?{_FINDING_OUT}"
@@ -56,23 +57,22 @@ _DOUBT = re.compile(
     r"|(?:this|that|it)(?: is|['’]s| has| remains) (?:still )?"
     r"(?:unclear|not (?:yet )?(?:clear|known|been (?:verified|confirmed|checked)))"
     r"|(?:whether|why|how|what)\b.{1,200} (?:is|remains) (?:still )?(?:unclear|unknown|not (?:yet )?(?:clear|known))"
-    r"|the (?:provided |given |retrieved )?(?:sources?|passages?|context|(?<=provided )\w+)(?: provided| given)?"
-    r" (?:do|does)(?: not|n['’]t) (?:\w+ly )?"
-    r"(?:mention|say|specify|state|cover|answer|(?:contain|provide) .{0,20}inform)"
+    rf"|(?:[\w`-]+ ){{0,5}}(?:was|were|has|have)(?: not|n['’]t)(?: yet)?(?: been)? {_TRIED}(?: yet| locally)?\W*$"
+    r"|(?:(?:this|that|it) is )?untested\W*$"
+    r"|the (?:sources?|passages?|context) (?:do|does)(?: not|n['’]t) (?:\w+ly )?(?:mention|say|specify|state|cover)"
     r"|我?们?(?:无法确认|无法验证|不知道)|(?:я )?не (?:знаю|смог проверить|удалось проверить)",
     re.IGNORECASE,
 )
+# "I did not run into errors" reports what was found.
+_UNCOVERS = phrases("run into, ran into, run out, ran out")
 _POINTER = phrases("""
     here is, here's, here are, below is, below are, see below, see above, details below, here they are, the details are,
     worth knowing, a few notes, an update on, a quick update, quick update, a question, one question, two questions,
     a few questions, the steps are, as follows
 """)
 _TRAILER = re.compile(
-    r"""(?:(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?|refs?|see(?:\ also)?|relate[sd]\ to|part\ of):?[ ]
-          (?:(?:[\w./-]*\#\d+|[A-Z]+-\d+|X{8,}\b)(?:,|\ and)?\ ?)+\.?
-      | (?:(?:signed-off|co-authored|reviewed|acked|reported|suggested|tested|helped|assisted)-by|change-id):
-          (?:\ [^\s<]+){1,4}(?:\ <[^>\n]+>)?)$""",
-    re.VERBOSE | re.IGNORECASE,
+    r"(?i)(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?|refs?|see(?: also)?|relate[sd] to|part of):? "
+    r"(?:(?:[\w./-]*#\d+|[A-Z]+-\d+|X{8,}\b)(?:,| and)? ?)+\.?$|change-id: \w+$"
 )
 _INVERTED = (
     r"(?:is|are|was|were|do|does|did|can|could|would|should|shall|will|has|have|may|won)(?:n?['’]t)?\b(?! not\b)"
@@ -89,7 +89,7 @@ def exempt_form(masked: str) -> str | None:
     main = without_condition(opening)
     if _TRAILER.match(text):
         return "trailer"
-    if _DOUBT.match(opening):
+    if _DOUBT.match(opening) and not _UNCOVERS.search(opening):
         return "doubt"
     if is_question(text):
         return "question"

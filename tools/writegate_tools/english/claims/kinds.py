@@ -40,7 +40,6 @@ _RUNNING = re.compile(
     + r"(?! to\b)",
     re.IGNORECASE,
 )
-_COLOUR = phrases("color, colour")
 _GENERAL = phrases("if, when, whenever, while, unless, until, once, must, should, by default, always")
 _DATED = re.compile(r"(?:\b(?:as of|at|on|by|around)\s+(?:about |around )?|^\W*)$", re.IGNORECASE)
 _REPORTED = phrases("says, said, according to, reported that, reports that, wrote, asks, asked, wants, told, mentioned")
@@ -48,7 +47,7 @@ _AUTHOR = re.compile(
     r"^(?:\w+,? ){0,2}?(?:i|we)(?:['’]ve| have| had)? (?:\w+ly |also |then |just |already )*(\S+)", re.I
 )
 _ORDER = phrases("before, after, earlier, later, followed by, preceded, prior to, ago")
-_NUMBERED = re.compile(r"(?:#|\b(?:line|revision|version|port|partition|step|level|code|pid|ending in) )$", re.I)
+_NUMBERED = re.compile(r"(?:#|\b(?:line|revision|version|port|partition|step|level|code|pid) )$", re.I)
 _INSIDE_A_PERFECT = table("not been already also just all both since")
 _COUNTING = phrases("all, none, no, only, every, both, each")
 
@@ -90,7 +89,7 @@ def kind_of(statement: str, masked: str, present: bool) -> Kind:
         return Kind.ACTION
     values = claimed_values(statement)
     counts = any(isinstance(value, Quantity) and _counts(statement, value) for value in values)
-    clipped = verb is None and reports_status(masked) and not _COLOUR.search(masked)
+    clipped = verb is None and reports_status(masked)
     running = _RUNNING.search(re.sub(r"\s+", " is ", masked) if clipped else masked)
     if present and not _GENERAL.search(masked) and (_speaks_of_now(masked) or running):
         return Kind.COUNT if counts else Kind.STATE

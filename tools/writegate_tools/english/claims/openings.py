@@ -15,10 +15,7 @@ _LABEL = any_of("""
     tl;dr, fyi, heads up, heads-up, good news, bad news, triage, background, current state, status update, quick update,
     evidence, next, first, nit, question, yes
 """)
-_ATTRIBUTION = (
-    r"(?:based on|according to|going by) (?:the|your|these|this) (?:provided |given |retrieved )?"
-    r"(?:passages?|sources?|context|documents?|information|details|orders)(?: provided| given| above| you provided)?,"
-)
+_ATTRIBUTION = r"(?:based on|according to|going by) (?:the|your|these|this) (?:\w+ )?(?:passages?|sources?|context),"
 _COMMIT_TYPE = r"(?:feat|fix|chore|docs|refactor|test|perf|build|ci)(?:\([^)]{0,40}\))?!?:(?= (?-i:[a-z]))"
 _LEAD = re.compile(
     rf"(?:(?:(?:next|first|now)(?= (?:i|we)(?:'ll| will))"

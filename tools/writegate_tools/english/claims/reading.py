@@ -6,18 +6,18 @@ from dataclasses import dataclass, replace
 from writegate_policies import Kind
 from writegate_tools.draft.blocks import cells_of, plain
 from writegate_tools.english.claims import guesses, steps, titles
-from writegate_tools.english.claims.claim import Claim, Form, Passed
+from writegate_tools.english.claims.claim import Claim, Form
 from writegate_tools.english.claims.code_spans import mask
-from writegate_tools.english.claims.embedded import embedded_facts, mentioned
+from writegate_tools.english.claims.embedded import embedded_facts, holds_a_fact, mentioned
 from writegate_tools.english.claims.fences import form_of_fence
 from writegate_tools.english.claims.forms import LONGEST_FORM, exempt_form
 from writegate_tools.english.claims.kinds import CAUSE, NOW, dates_what_follows, is_present, kind_of
 from writegate_tools.english.claims.openings import without_connectives
 from writegate_tools.english.claims.verbs import base_of, first_verb, is_clause, tokens
+from writegate_tools.english.work_claims import read_report
+from writegate_tools.results import NotAClaim
 from writegate_tools.text.values import Name, claimed_values
 from writegate_tools.text.words import phrases
-
-__all__ = ["Setting", "mask", "mentioned", "read_clause", "read_fence", "read_row"]
 
 _PRONOUN = re.compile(r"^(?:it|they|he|she)\b(?!['’])|^(its|their)\b", re.IGNORECASE)
 _REFERS_BACK = phrases("each, both, they, all, it, its, their")
@@ -35,6 +35,8 @@ class Setting:
     """Here "Add retries" says what was done, and is not advice."""
     title: bool
     item: bool = False
+    columns: bool = False
+    """Whether it is the header of a table."""
     parent: str = ""
     """The nearest of the lead-ins above an item. `lead_in` has them all."""
     next_item: str = ""
@@ -55,13 +57,13 @@ class Setting:
         return self.guessing or any(map(guesses.heads_guesses, (self.lead_in, *self.headings[-1:])))
 
 
-def read_clause(claim: Claim, setting: Setting) -> list[Claim | Passed]:
+def read_clause(claim: Claim, setting: Setting) -> list[Claim | NotAClaim]:
     """`claim.statement` comes in as the draft's own text, with spaces in place of tags."""
     own = re.sub(r"^(?:[–—:,;| ]|-(?![\w-]))+", "", plain(claim.statement)).rstrip(",;:：，；| ")
     if not any(character.isalnum() for character in own):
-        return [Passed(claim.start, claim.end, "markup or connective")]
+        return [NotAClaim(start=claim.start, end=claim.end, reason="markup or connective")]
     if guesses.is_only_a_label(mask(own)):
-        return [Passed(claim.start, claim.end, "label")]
+        return [NotAClaim(start=claim.start, end=claim.end, reason="label")]
     statement = _standing_alone(own, setting)
     placed = _placed(claim, statement, setting)
     form = _form_of(statement, own, setting) if len(statement) <= LONGEST_FORM else None
@@ -70,7 +72,7 @@ def read_clause(claim: Claim, setting: Setting) -> list[Claim | Passed]:
     return _around_facts(placed, claim.statement, form, setting)
 
 
-def read_row(claim: Claim, columns: list[str], setting: Setting) -> list[Claim | Passed]:
+def read_row(claim: Claim, columns: list[str], setting: Setting) -> list[Claim | NotAClaim]:
     values = cells_of(claim.statement)
     names = [*columns, *[""] * len(values)]
     cells = tuple((name, value) for name, value in zip(names, values, strict=False) if re.search(r"[^\s—–-]", value))
@@ -83,7 +85,7 @@ def read_row(claim: Claim, columns: list[str], setting: Setting) -> list[Claim |
     return [replace(row, statement=statement, guess=guess, hedged=False)]
 
 
-def read_fence(claim: Claim, language: str, setting: Setting) -> list[Claim | Passed]:
+def read_fence(claim: Claim, language: str, setting: Setting) -> list[Claim | NotAClaim]:
     lines = claim.statement.splitlines(keepends=True)
     quoted = all(line.lstrip().startswith(">") for line in lines) and not claim.statement.startswith(">>>")
     content = "".join(re.sub(r"^(?:\s*> ?)+", "", line) for line in lines) if quoted else claim.statement
@@ -98,14 +100,16 @@ def _form_of(statement: str, own: str, setting: Setting) -> str | None:
     if setting.unticked and (opens_item or not is_clause(mask(own))):
         return "unticked box"
     if reason := exempt_form(masked):
-        return reason
+        # The work record may show that a check was run after all.
+        return None if reason == "doubt" and read_report(statement).not_run else reason
     if _reports_change(masked, setting):
         return None
     if steps.is_step(masked, imperative=not setting.title or len(tokens(masked)) > 4):
         return "step"
     if setting.title and titles.is_completed_by(f"{mask(own)}:", setting.next_item):
         return "lead-in"
-    if setting.title and not any(titles.title_asserts(text, mask(text)) for text in (own, statement)):
+    is_a_name = setting.columns or titles.names_a_topic(mask(own))
+    if setting.title and is_a_name and not any(titles.title_asserts(text, mask(text)) for text in (own, statement)):
         return "heading"
     return "option" if opens_item and titles.is_option(mask(setting.parent), masked) else None
 
@@ -178,23 +182,25 @@ def _dated_by_context(masked: str, setting: Setting) -> bool:
     return first_verb(masked) is None and bool(earlier) and not is_present(earlier, mask(earlier))
 
 
-def _around_facts(claim: Claim, raw: str, form: str, setting: Setting) -> list[Claim | Passed]:
+def _around_facts(claim: Claim, raw: str, form: str, setting: Setting) -> list[Claim | NotAClaim]:
     """The facts inside an exempt clause or a step, each as a claim, and then the words around them."""
     facts = [] if form in ("trailer", "lead-in") else embedded_facts(raw[: 2 * LONGEST_FORM], form)
     inside = replace(setting, reports_work=False)
-    found: list[Claim | Passed] = [
+    found: list[Claim | NotAClaim] = [
         _asserted(replace(_part(claim, fact.start, fact.end), statement=plain(fact.statement)), inside)
         for fact in facts
     ]
     edges = [0, *(edge for fact in facts for edge in (fact.start, fact.end)), len(raw)]
     around = [_part(claim, start, end) for start, end in zip(edges[::2], edges[1::2], strict=True)]
     around = [part for part in around if any(character.isalnum() for character in part.text)]
-    names = mentioned(plain(" ".join(raw[part.start - claim.start : part.end - claim.start] for part in around)))
+    rest = plain(" ".join(raw[part.start - claim.start : part.end - claim.start] for part in around))
+    if form not in ("trailer", "lead-in") and holds_a_fact(rest, form):
+        return [_asserted(claim, inside)]
     if around and form == "step":
         found.append(replace(around.pop(0), form=Form.STEP))
-    elif around and names and form not in ("trailer", "doubt", "lead-in"):
+    elif around and mentioned(rest) and form not in ("trailer", "doubt", "lead-in"):
         found.append(replace(around.pop(0), form=Form.MENTION, kind=Kind.IDENTIFIER))
-    found += [Passed(part.start, part.end, form) for part in around]
+    found += [NotAClaim(start=part.start, end=part.end, reason=form) for part in around]
     return sorted(found, key=lambda span: span.start)
 
 

@@ -1,21 +1,21 @@
-"""A Markdown draft as claims. Every word ends up in a claim, or in a passed span with the reason."""
+"""A Markdown draft as claims. Every word ends up in a claim, or in a span that says why it is none."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
 
-from writegate_policies import Kind
+from writegate_policies import FixedForms, Kind
 from writegate_tools import limits
 from writegate_tools.draft.blocks import HTML_BREAK, Block, cells_of, find_blocks, plain
-from writegate_tools.draft.tags import Tag, find_tags, without_tags
-from writegate_tools.english.claims.claim import Claim, Draft, Form, Passed
+from writegate_tools.draft.parts import Draft, Footnotes, filled, read_draft
+from writegate_tools.english.claims.claim import Claim, Form, Split
 from writegate_tools.english.claims.clauses import split_clauses
 from writegate_tools.english.claims.code_spans import mask
 from writegate_tools.english.claims.forms import is_question
 from writegate_tools.english.claims.reading import Setting, read_clause, read_fence, read_row
 from writegate_tools.english.claims.verbs import first_verb, is_clause
 from writegate_tools.errors import InvalidInput
+from writegate_tools.results import NotAClaim
 from writegate_tools.text.sentences import sentence_spans
 from writegate_tools.text.words import FUNCTION_WORDS, phrases, table
 
@@ -30,44 +30,35 @@ _TITLE_WORD = phrases("""
 """)
 
 
-def split_draft(text: str, surface: str) -> Draft:
-    return _Splitter(text, surface).split()
+def split_draft(draft: Draft, surface: str) -> Split:
+    return _Splitter(draft, surface).split()
+
+
+def split_text(text: str, surface: str) -> Split:
+    return split_draft(read_draft(text, FixedForms(), Footnotes()), surface)
 
 
 class _Splitter:
-    def __init__(self, text: str, surface: str) -> None:
-        self.text = text
-        self.tags = find_tags(text)
-        self.surface = surface
-        self.untagged = self._filled(" ")
-        self.claims: list[Claim] = []
-        self.passed: list[Passed] = []
-        self.used_tags: set[Tag] = set()
+    def __init__(self, draft: Draft, surface: str) -> None:
+        self.draft, self.surface = draft, surface
+        self.untagged = draft.untagged.replace("\ufeff", " ")
+        self.found = Split([], [])
         self.headings: dict[int, str] = {}
         self.lead_ins: dict[int, str] = {}
         self.columns: list[str] = []
 
-    def _filled(self, filler: str) -> str:
-        characters = list(self.text.replace("\ufeff", " "))
-        for tag in self.tags:
-            characters[tag.start : tag.end] = filler * (tag.end - tag.start)
-        return "".join(characters)
-
-    def split(self) -> Draft:
-        # A tag's bars would divide a table cell, and spaces in its place could end the table.
-        blocks = list(find_blocks(self._filled("\u2060")))
+    def split(self) -> Split:
+        # Spaces in a tag's place could end a table.
+        blocks = list(find_blocks(filled(self.untagged, [(tag.start, tag.end) for tag in self.draft.tags], "\u2060")))
         for index, block in enumerate(blocks):
             self._read(block, blocks[index + 1] if index + 1 < len(blocks) else None, first=index == 0)
-        stray = [
-            Claim(self.text[tag.start : tag.end], tag.start, tag.end, "", tags=tag.keys, form=Form.MENTION)
-            for tag in self.tags
-            if tag not in self.used_tags
-        ]
-        clean = without_tags(self.text, self.tags).removeprefix("\ufeff")
-        return Draft(tuple(self.claims), tuple(self._with_gaps()), tuple(stray), clean)
+        accounted: list[Claim | NotAClaim] = [*self.found.claims, *self.found.not_claims]
+        left = filled(self.untagged, [(span.start, span.end) for span in accounted])
+        for joint in re.finditer(r"\w+", left):
+            self.found.not_claims.append(NotAClaim(start=joint.start(), end=joint.end(), reason="markup or connective"))
+        return self.found
 
     def _read(self, block: Block, next_block: Block | None, first: bool) -> None:
-        following = next_block.start if next_block else len(self.text)
         raw = self.untagged[block.start : block.end]
         if block.shape == "heading":
             self.headings = {level: title for level, title in self.headings.items() if level < block.depth}
@@ -89,44 +80,43 @@ class _Splitter:
             setting = replace(setting, next_item=mask(plain(self.untagged[next_block.start : next_block.end])))
         box = _CHECKBOX.match(raw) if block.shape == "item" else None
         if block.shape == "fence":
-            self._add(read_fence(self._bare(block.start, block.end), block.language, setting), following)
+            self._add(read_fence(self._bare(block.start, block.end), block.language, setting))
         elif block.shape == "header":
             self.columns = cells_of(raw)
-            self._add(read_clause(self._bare(block.start, block.end), replace(setting, title=True)), block.end)
+            self._add(read_clause(self._bare(block.start, block.end), replace(setting, title=True, columns=True)))
         elif block.shape == "row":
-            self._add(read_row(self._bare(block.start, block.end), self.columns, setting), block.end)
+            self._add(read_row(self._bare(block.start, block.end), self.columns, setting))
         else:
             ticked = bool(box and box[1] != " ")
             setting = replace(setting, reports_work=setting.reports_work or ticked, unticked=bool(box) and not ticked)
-            self._read_prose(block.start + (box.end() if box else 0), block, following, setting)
+            self._read_prose(block.start + (box.end() if box else 0), block, setting)
         if block.shape == "heading":
             self.headings[block.depth] = plain(raw).strip(" #:=-")[:_CONTEXT]
 
     def _is_bare_title(self, block: Block) -> bool:
         """A short first line with no verb or full stop, such as "Android 7.12.0 status"."""
         line = self.untagged[block.start : block.end].strip()
-        untagged = not self._tags_between(block.start, block.end)
+        untagged = not self._tags_in(block.start, block.end)
         bare = len(line) <= _WRAPPED_LINE and untagged and not re.search(r"\n|[.!?。]$|: ", line)
         return block.shape == "paragraph" and bare and not first_verb(mask(line)) and bool(_TITLE_WORD.search(line))
 
-    def _read_prose(self, start: int, block: Block, following: int, setting: Setting) -> None:
+    def _read_prose(self, start: int, block: Block, setting: Setting) -> None:
         masked = mask(self.untagged[start : block.end])
         spans = [(start + begin, start + end) for begin, end in _sentences(masked)]
         previous = ""
         for index, (begin, end) in enumerate(spans):
             last = index + 1 == len(spans)
-            reach = following if last or block.shape == "item" else spans[index + 1][0]
             sentence = masked[begin - start : end - start]
             title = sentence.rstrip("*_").endswith((":", "：")) or bool(re.fullmatch(r"\*\*[^*]+\*\*", sentence))
             here = replace(setting, title=setting.title or title, previous=previous[-_CONTEXT:])
-            self._read_sentence(begin, sentence, reach, here if last else replace(here, next_item=""))
+            self._read_sentence(begin, sentence, here if last else replace(here, next_item=""))
             previous = plain(self.untagged[begin:end])
             if title or (last and (block.shape == "item" or is_question(sentence))):
                 self.lead_ins[block.depth] = previous[-_CONTEXT:]
                 setting = replace(setting, lead_in=previous[-_CONTEXT:]) if title else setting
 
-    def _read_sentence(self, start: int, masked: str, reach: int, setting: Setting) -> None:
-        inner = [tag.start - start for tag in self._tags_between(start, start + len(masked))]
+    def _read_sentence(self, start: int, masked: str, setting: Setting) -> None:
+        inner = [at - start for at in self._tags_in(start, start + len(masked))]
         clauses = list(split_clauses(masked, inner))
         for clause in clauses:
             subject = self.untagged[start + clause.shared[0] : start + clause.shared[1]] if clause.shared else ""
@@ -135,44 +125,29 @@ class _Splitter:
                 setting, subject=plain(subject), previous=before or setting.previous, guessing=clause.guessed
             )
             here = replace(here, title=setting.title and clause is clauses[-1], continues=bool(before))
-            self._add(read_clause(self._bare(start + clause.start, start + clause.end), here), reach)
+            self._add(read_clause(self._bare(start + clause.start, start + clause.end), here))
 
     def _bare(self, start: int, end: int) -> Claim:
         raw = self.untagged[start:end]
         start, end = end - len(raw.lstrip()), start + len(raw.rstrip())
         # A full stop that stands after a tag is not worth taking the tag into the claim for.
-        if (tags := self._tags_between(start, end)) and not re.search(r"\w", self.untagged[tags[-1].end : end]):
-            return self._bare(start, tags[-1].start)
-        return Claim(self.text[start:end], start, end, self.untagged[start:end])
+        if (tags := self._tags_in(start, end)) and not re.search(r"\w", self.untagged[tags[-1] : end]):
+            return self._bare(start, tags[-1])
+        return Claim(self.draft.text[start:end], start, end, self.untagged[start:end])
 
-    def _tags_between(self, start: int, end: int) -> list[Tag]:
-        low, high = (bisect_left(self.tags, position, key=lambda tag: tag.start) for position in (start, end))
-        return self.tags[low:high]
+    def _tags_in(self, start: int, end: int) -> list[int]:
+        return [tag.start for tag in self.draft.tags if start <= tag.start < end]
 
-    def _add(self, found: list[Claim | Passed], reach: int) -> None:
-        self.passed += [span for span in found if isinstance(span, Passed)]
-        for claim in (span for span in found if isinstance(span, Claim)):
-            tags = self._tags_between(claim.start, claim.end)
-            for tag in self._tags_between(claim.end, reach):
-                if tags and tags[-1].start >= claim.end and re.search(r"\w", self.untagged[tags[-1].end : tag.start]):
-                    break
-                tags.append(tag)
-            self.used_tags.update(tags)
-            keys = tuple(dict.fromkeys(key for tag in tags for key in tag.keys))
-            kind = Kind.RECOMMENDATION if claim.form is Form.STEP else claim.kind
-            self.claims.append(replace(claim, tags=keys, kind=kind))
-        if len(self.claims) > limits.CLAIMS_IN_DRAFT:
+    def _add(self, spans: list[Claim | NotAClaim]) -> None:
+        for span in spans:
+            if isinstance(span, NotAClaim):
+                self.found.not_claims.append(span)
+                continue
+            tags = tuple(dict.fromkeys(key for part in self.draft.parts_in(span.start, span.end) for key in part.tags))
+            kind = Kind.RECOMMENDATION if span.form is Form.STEP else span.kind
+            self.found.claims.append(replace(span, tags=tags, kind=kind))
+        if len(self.found.claims) > limits.CLAIMS_IN_DRAFT:
             raise InvalidInput(f"the draft is over the limit of {limits.CLAIMS_IN_DRAFT:,} claims")
-
-    def _with_gaps(self) -> Iterator[Passed]:
-        position = 0
-        spans: list[Claim | Passed] = [*self.claims, *self.passed, Passed(len(self.text), len(self.text), "")]
-        for span in sorted(spans, key=lambda span: span.start):
-            if self.text[position : span.start].strip():
-                yield Passed(position, span.start, "markup or connective")
-            if isinstance(span, Passed) and span.reason:
-                yield span
-            position = max(position, span.end)
 
 
 def _sentences(masked: str) -> Iterator[tuple[int, int]]:

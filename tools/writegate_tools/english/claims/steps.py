@@ -46,6 +46,7 @@ _NEVER_VERBS = table("""
     until unless once because although though today yesterday tonight not even despite like inside outside against among
     beyond near upon maybe perhaps twice throughout given neither nor except off out up down otherwise
 """)
+_TO_THE_READER = table("run rerun see try review note remember ping look consider wait merge feel")
 CHANGE_VERBS = table("""
     add allow avoid back build bump change clean convert correct create cut declare decrease delete deprecate disable
     document downgrade drop enable expose extend extract fix handle implement improve increase introduce keep limit log
@@ -62,15 +63,18 @@ def is_step(masked: str, imperative: bool = True) -> bool:
 
 
 def describes_change(masked: str) -> bool:
-    """Whether an imperative reads as a change that was made. The verbs of advice are all known, so a rare one does."""
+    """Whether an imperative reads as a change that was made. Only a few verbs there speak to the reader."""
     verb = imperative_verb(re.sub(r"^[a-z][\w/-]*: ", "", masked))
-    return verb is not None and (verb in CHANGE_VERBS or verb not in BASE_VERBS | {"do", "don't", "never", "always"})
+    return verb is not None and verb not in _TO_THE_READER
 
 
 def _proposes(text: str) -> bool:
     proposal = _PROPOSAL.match(text)
     if proposal is None:
         return bool(_PROPOSAL_LABEL.match(text))
+    # "We'd lost rows" is short for "had".
+    if proposal[0].endswith("d") and is_past("".join(tokens(text[proposal.end() :])[:1])):
+        return False
     advises = proposal[0].lower().endswith(("should", "will", "ll", "please", "let's", "would"))
     return advises or not (_REPORTS.match(text, proposal.end()) or _OBSERVES.match(text))
 
@@ -104,7 +108,8 @@ def _reads_as_report(words: list[str]) -> bool:
     if first_verb(" ".join(["it", *rest])) or rest[:2] == ["and", "not"]:
         return True
     if not is_also_a_noun(first):
-        return first in BASE_VERBS and len(rest) == 1 and rest[0] not in _PARTICLES and reports_status(" ".join(words))
+        said = rest[1:] if rest[:1] and rest[0] in _PARTICLES else rest
+        return first in BASE_VERBS and len(said) == 1 and reports_status(" ".join([first, *said]))
     measured = any(word[:1].isdigit() for word in rest[:3]) and not _LEADS_TO_A_TARGET & set(rest)
     return measured or rest[:1] == ["of"] or reports_status(" ".join(words))
 

@@ -40,12 +40,6 @@ class Match:
         return self.needs.claim
 
     @cached_property
-    def is_proved(self) -> bool:
-        """The author gave a proof, and no value of the claim is left unaccounted for."""
-        given = self.quoted or any(working.method == "query" for working in self.workings)
-        return given and (self.needs.negated or not any(need.value and not need.is_small for need in self.unmet))
-
-    @cached_property
     def explained(self) -> frozenset[Need]:
         return frozenset(need for working in self.workings for need in working.explains)
 

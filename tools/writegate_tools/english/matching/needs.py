@@ -3,10 +3,14 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 from writegate_policies import Kind
 from writegate_tools.english.claims import Claim
+from writegate_tools.english.claims.code_spans import mask
+from writegate_tools.english.claims.verbs import first_verb
 from writegate_tools.evidence import Field, Source
+from writegate_tools.evidence.document import Document
 from writegate_tools.evidence.retrieval import search_terms
 from writegate_tools.text.moments import Moment, same_moment
 from writegate_tools.text.quantities import Agreement, Quantity, agreement
@@ -15,10 +19,20 @@ from writegate_tools.text.words import NEGATION, content_stems, phrases, stem, s
 
 UNIVERSAL = phrases("all, every, each, both, everything, everyone, always, entire")
 EXCLUSIVE = phrases("only, sole, solely, alone, other than, apart from, except, besides, nothing else, no other")
+_QUANTIFIERS = {
+    "none": re.compile(r"(?i)(?:no|none of|nothing|there (?:is|are|were|was) (?:no|not a single))\b"),
+    "all": re.compile(r"(?i)(?:all|every|each)\b|the \w+ (?:are|were|have) all\b"),
+    "only": re.compile(r"(?i)only `?\0|.* (?:is|was) the only "),
+}
+_LIMITS_ITSELF = phrases("""
+    shown, listed, logged, that were returned, sample, sampled, page, tail, last, latest, first, recent, newest, top,
+    these, those, them, lines, excerpt, window, pulled, fetched, visible, saw, so far, i read, i checked, here, both
+""")
 _NAME_PARTS = re.compile(r"[\s=:/,;#()\[\]{}\"']+|(?<=[A-Za-z])\.(?=[A-Za-z])")
 _SMALL = 12
+_STEMS: WeakKeyDictionary[Document, frozenset[str]] = WeakKeyDictionary()
 _LABELS = re.compile(
-    r"(?:#|\b(?:http|status|code|port|partition|shard|revision|version|pid|line|exit|build|ending in) )$", re.IGNORECASE
+    r"(?:#|\b(?:http|status|code|port|partition|shard|revision|version|pid|line|exit|build) )$", re.IGNORECASE
 )
 _HAS_BEEN_DONE = re.compile(
     r"\b(?:(?:has|have) (?:\w+ )?been|(?:was|were) (?=successfully)) ?(?:\w+ly )?\w+(?:ed|ent)\b"
@@ -55,13 +69,15 @@ class Need:
         return [Name(0, 0, part) for part in parts] if parts and parts != [self.text.strip("`")] else []
 
     def written_in(self, source: Source) -> bool:
-        """Whether the source has it anywhere, in any record."""
+        """Whether the source has it anywhere. This parses nothing."""
         document = source.document
         if isinstance(self.value, Name):
             return self.value.occurs_in(document.folded)
-        return (
-            Name(0, 0, self.text).occurs_in(document.folded) if self.value else document.index.frequency(self.stem) > 0
-        )
+        if self.value:
+            return Name(0, 0, self.text).occurs_in(document.folded)
+        if document not in _STEMS:
+            _STEMS[document] = stems(document.text.replace("\\n", " "))
+        return self.stem in _STEMS[document]
 
     def met_by(self, field: Field, value_only: bool = False) -> Agreement:
         match self.value:
@@ -118,6 +134,29 @@ class Needs:
         named += [Need(match[0], Name(0, 0, match[1])) for match in re.finditer(r"#(\d+)", text)]
         own = stems(self.claim.statement)
         return [*named[-4:], *(Need(term) for term in content_stems(blanked(text, values))[-8:] if term not in own)]
+
+    @cached_property
+    def quantifier(self) -> str | None:
+        """`none`, `all` or `only`, for a claim that is built on one."""
+        return next((name for name, pattern in _QUANTIFIERS.items() if pattern.match(self.wording)), None)
+
+    @property
+    def limits_itself(self) -> bool:
+        """Whether it speaks only of the part that was read, or of a stated time."""
+        dated = any(isinstance(need.value, Moment) for need in self.values)
+        return dated or bool(_LIMITS_ITSELF.search(f"{self.wording} {self.claim.context}"))
+
+    def position(self, need: Need) -> int:
+        if need.value:
+            return need.value.start
+        whole_word = re.search(rf"(?<![A-Za-z]){re.escape(need.text)}(?![a-z])", self.wording)
+        return whole_word.start() if whole_word else self.wording.find(need.text)
+
+    @cached_property
+    def subject(self) -> list[Need]:
+        """What stands before the verb."""
+        verb = first_verb(mask(self.claim.statement))
+        return [need for need in self.all if verb and self.position(need) < verb.start]
 
     def quantities(self) -> list[tuple[Need, Quantity]]:
         return [(need, need.value) for need in self.values if isinstance(need.value, Quantity)]

@@ -1,5 +1,6 @@
-"""Whether an author's quote or query bears on a claim. Code checks each; the author never grades."""
+"""What the author's quotes and queries point at."""
 
-from writegate_tools.english.proofs.proof import CheckedProofs, check_proofs
+from writegate_tools.english.proofs.offers import offer_for
+from writegate_tools.english.proofs.proof import check_proofs, pointed_at
 
-__all__ = ["CheckedProofs", "check_proofs"]
+__all__ = ["check_proofs", "offer_for", "pointed_at"]

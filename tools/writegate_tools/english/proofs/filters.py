@@ -10,9 +10,9 @@ from sqlglot import exp
 
 from writegate_tools.english.matching import Need
 from writegate_tools.english.matching.counting import SUPERLATIVE
-from writegate_tools.english.outcomes import outcome_of
 from writegate_tools.english.proofs.question import Question, akin
 from writegate_tools.english.proofs.units import ROWS, UNKNOWN, constant, unit_in
+from writegate_tools.english.statuses import outcome_of
 from writegate_tools.evidence import Field
 from writegate_tools.evidence.queries import NO, ORDERINGS, YES, Answer
 from writegate_tools.text.moments import Moment, same_moment

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from writegate_tools.english.matching import Needs, Working, match_claim
+from writegate_tools.english.matching import Match, Needs, Working, match_claim
 from writegate_tools.english.matching.counting import counting_needs
 from writegate_tools.english.proofs.working import working_from
 from writegate_tools.errors import ProofError
@@ -27,12 +27,25 @@ class CheckedProofs:
         return [*(source for source, _ in self.quoted), *(source for w in self.queried for source in w.sources)]
 
 
+def pointed_at(
+    proofs: Sequence[Proof], needs: Needs, sources: Sequence[Source], beside: Sequence[Source]
+) -> tuple[Match | None, str]:
+    """The match that starts from the author's proofs, and why the latest one that failed does not count."""
+    checked = check_proofs(proofs, needs, sources)
+    problem = "".join(checked.problems[-1:])
+    if not checked.quoted and not checked.queried:
+        return None, problem
+    return match_claim(
+        needs, list(dict.fromkeys([*checked.sources, *beside])), checked.quoted, checked.queried
+    ), problem
+
+
 def check_proofs(proofs: Sequence[Proof], needs: Needs, scope: Sequence[Source]) -> CheckedProofs:
     """The latest quote and the latest few queries count."""
     checked = CheckedProofs()
     for proof in [proof for proof in proofs if proof.quote][-1:]:
         try:
-            pieces = locate_quote(proof.quote, [s for s in scope if not proof.sources or s.key in proof.sources])
+            pieces = locate_quote(proof.quote, _named(proof, scope))
         except ProofError as error:
             checked.problems.append(str(error))
             continue
@@ -50,20 +63,25 @@ def check_proofs(proofs: Sequence[Proof], needs: Needs, scope: Sequence[Source])
             checked.queried.append(working_from(run_query(query, tuple(scope)), needs))
         except ProofError as error:
             checked.problems.append(str(error))
-    if checked.queried and (count := _unaccounted_count(checked, needs, scope)):
+    if checked.queried and (count := _unaccounted_count(checked, needs)):
         returned = "; ".join(working.text for working in checked.queried)
         checked.problems.append(f"nothing in the query's answer is the claim's `{count}`: it returned {returned}")
         checked.queried = []
     return checked
 
 
-def _unaccounted_count(checked: CheckedProofs, needs: Needs, scope: Sequence[Source]) -> str | None:
+def _named(proof: Proof, sources: Sequence[Source]) -> Sequence[Source]:
+    """A source that was captured again has another key, and the quote is then looked for in all."""
+    return [source for source in sources if source.key in proof.sources] or sources
+
+
+def _unaccounted_count(checked: CheckedProofs, needs: Needs) -> str | None:
     """Small numbers are in any source by chance, so one true count must not carry a false one beside it."""
     explained = {need for working in checked.queried for need in working.explains}
     counts = [need for need in counting_needs(needs) if need.is_small and need not in explained]
     if not counts:
         return None
-    match = match_claim(needs, scope, checked.quoted)
+    match = match_claim(needs, list(dict.fromkeys(checked.sources)), checked.quoted)
     stated = {need for hit in match.covering for need in (hit.met if hit.record.is_text else hit.bound)}
     counted = {need for working in match.workings if working.method != "arithmetic" for need in working.explains}
     return next((need.text for need in counts if need not in counted | stated), None)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from writegate_tools.english.claims.reading import mask
+from writegate_tools.english.claims.code_spans import mask
 from writegate_tools.english.claims.verbs import first_verb
 from writegate_tools.english.matching import Need, Needs
 from writegate_tools.english.matching.counting import counting_needs

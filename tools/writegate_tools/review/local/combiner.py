@@ -18,15 +18,21 @@ class Thresholds(BaseModel):
 
     supported: Chance
     """At or above this, the claim is supported."""
-    with_proof: Chance
-    """The same, where the author has pointed at the evidence and code has found every value in it."""
     refuted: Chance
-    """Below this, it is not. Between the two it is unverified."""
+    """Below this, the reason says that the sources seem not to show it, and no proof is offered."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_with_proof(cls, stored: object) -> object:
+        """Files of earlier releases have a lower threshold for claims with a proof. A proof lowers nothing."""
+        return (
+            {key: value for key, value in stored.items() if key != "with_proof"} if isinstance(stored, dict) else stored
+        )
 
     @model_validator(mode="after")
     def _in_order(self) -> Self:
-        if not self.refuted <= self.supported >= self.with_proof:
-            raise ValueError("`refuted` and `with_proof` may not be above `supported`")
+        if self.refuted > self.supported:
+            raise ValueError("`refuted` may not be above `supported`")
         return self
 
 

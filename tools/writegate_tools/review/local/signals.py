@@ -22,23 +22,8 @@ def in_no_source(match: Match) -> list[Need]:
     return [need for need in match.unmet if not any(need.written_in(source) for source in match.sources)]
 
 
-def is_off_topic(match: Match) -> bool:
-    """Whether the sources have next to nothing on the claim. Their silence then shows nothing, even for a denial."""
-    needs = match.needs
-    if not needs.negated:
-        return bool(needs.all) and len(match.unmet) == len(needs.all)
-    touched = match.silent or any(hit.met or hit.asked for hit in match.covering)
-    return not touched or 3 * len(in_no_source(match)) > 2 * len(needs.all)
-
-
-def may_be_invented(match: Match, found: dict[str, float]) -> bool:
-    """Whether the claim brings in what no source has, which no combined chance should outweigh.
-
-    That is a name or a figure, or most of its words unless the model is very sure that they are a paraphrase.
-    """
-    novel = [] if match.needs.negated else in_no_source(match)
-    if any(isinstance(need.value, Name | Quantity) and not need.is_small for need in novel):
-        return True
+def is_mostly_new(match: Match, found: dict[str, float]) -> bool:
+    """Most of the claim's words are in no source, and the model is not very sure that they are a paraphrase."""
     queried = any(working.method == "query" for working in match.workings)
     return not queried and found["share_in_no_source"] >= _MOSTLY_NEW and found["model"] < _VERY_SURE
 

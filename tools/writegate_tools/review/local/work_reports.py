@@ -7,8 +7,7 @@ model, which would take a plan, an old commit message or a skipped run for the d
 from collections.abc import Sequence
 
 from writegate_policies import Kind, Outcome
-from writegate_tools.english.claim_context import ClaimContext
-from writegate_tools.english.report import Report
+from writegate_tools.english.claim_context import ClaimContext, Report
 from writegate_tools.english.work_claims import Checks, Deed, excuse, is_a_suite_apart, is_named, later_steps
 from writegate_tools.gate.coding_work import shown
 from writegate_tools.gate.reported_work import asserted_report, is_plainly_asserted, runs_meant, work_of
@@ -197,7 +196,7 @@ def _unshown_excuse(context: ClaimContext) -> Report | None:
 
 def _only_asked_for(context: ClaimContext) -> Report | None:
     roles = {work_of(context).entry(source).role for source in context.cited}
-    about_a_change = context.standing.submission.surface in ("commit", "pull_request")
+    about_a_change = context.submission.surface in ("commit", "pull_request")
     if (
         context.claim.kind is not Kind.ACTION
         or not about_a_change

@@ -3,11 +3,10 @@
 import re
 
 from writegate_policies import Kind, Outcome
-from writegate_tools.english.claim_context import ClaimContext
+from writegate_tools.english.claim_context import ClaimContext, Report
 from writegate_tools.english.matching import Need
 from writegate_tools.english.matching.counting import counting_needs
 from writegate_tools.english.matching.selection import rows_where
-from writegate_tools.english.report import Report
 from writegate_tools.review.local.checks.rows import Selection, selections
 from writegate_tools.review.local.checks.unmatched_words import is_plain
 from writegate_tools.text.quantities import Quantity
@@ -17,14 +16,14 @@ _TALLY_COLUMN = re.compile(r"count|total|^n$|num(?!ber$)")
 _GIVES_THE_TOTAL = re.compile(r"(?i)there\b|.*\bin total\b")
 
 
-def check(inquiry: ClaimContext) -> Report | None:
-    needs = inquiry.needs
+def check(context: ClaimContext) -> Report | None:
+    needs = context.needs
     counts = counting_needs(needs)
     if len(counts) != (2 if _OUT_OF.search(needs.wording) else 1):
         return None
-    if needs.negated or needs.universal or not is_plain(needs) or inquiry.claim.kind is Kind.RECOMMENDATION:
+    if needs.negated or needs.universal or not is_plain(needs) or context.claim.kind is Kind.RECOMMENDATION:
         return None
-    claimed, found = _exact(counts[0]), selections(inquiry, counts)
+    claimed, found = _exact(counts[0]), selections(context, counts, context.scope)
     if claimed is None or len(found) != 1:
         return None
     selection = found[0]
@@ -34,11 +33,11 @@ def check(inquiry: ClaimContext) -> Report | None:
     described = f" with {' and '.join(map(str, selection.conditions))}" if selection.conditions else ""
     shown = f"{selection.source.key} has {len(rows)} of {len(selection.table.records)} rows{described}"
     if len(rows) == claimed:
-        proven = selection.source in inquiry.strong and all(_is_the_total(whole, selection) for whole in counts[1:])
+        proven = all(_is_the_total(whole, selection) for whole in counts[1:])
         return Report(Outcome.SUPPORTED, shown, selection.evidence(rows)) if proven else None
     # "Two pods are in staging" does not say that there are no others.
     only_some = not selection.conditions and claimed < len(rows) and not _GIVES_THE_TOTAL.match(needs.wording)
-    if only_some or _holds_counts(inquiry, selection) or _is_stated(inquiry, counts[0], selection):
+    if only_some or _holds_counts(context, selection) or _is_stated(context, counts[0], selection):
         return None
     return Report(Outcome.CONTRADICTED, f"{shown}, not {counts[0].text}", selection.evidence(rows))
 
@@ -51,17 +50,17 @@ def _is_the_total(whole: Need, selection: Selection) -> bool:
     return _exact(whole) == len(selection.table.records) and len(selection.conditions) == 1
 
 
-def _holds_counts(inquiry: ClaimContext, selection: Selection) -> bool:
+def _holds_counts(context: ClaimContext, selection: Selection) -> bool:
     """In the result of a `GROUP BY`, the number of rows is not the number of things."""
     cells = selection.table.rows[0]
     numbers = {name: cell.quantity for name, cell in cells.items() if name != selection.table.columns[0]}
     columns = [name for name, number in numbers.items() if number and not number.units]
-    return any(_TALLY_COLUMN.search(column) or column.rstrip("s") in inquiry.needs.terms for column in columns)
+    return any(_TALLY_COLUMN.search(column) or column.rstrip("s") in context.needs.terms for column in columns)
 
 
-def _is_stated(inquiry: ClaimContext, count: Need, selection: Selection) -> bool:
+def _is_stated(context: ClaimContext, count: Need, selection: Selection) -> bool:
     """Whether a record gives the number itself. A small one in some cell of the same table is chance."""
     return any(
         count in hit.bound or (count in hit.met and (hit.source is not selection.source or not count.is_small))
-        for hit in inquiry.match.ranked[:3]
+        for hit in context.match.ranked[:3]
     )

@@ -6,7 +6,7 @@ from writegate_policies import Kind
 from writegate_tools.english.claim_context import ClaimContext
 from writegate_tools.english.matching import Hit, Need, Needs
 from writegate_tools.evidence import Field
-from writegate_tools.review.local.checks.unmatched_words import is_plain, left_over, position
+from writegate_tools.review.local.checks.unmatched_words import is_plain, left_over
 from writegate_tools.text.words import stem, table
 
 _NOT_ABOUT_A_FIELD = (Kind.RECOMMENDATION, Kind.DEFINITION, Kind.ROOT_CAUSE, Kind.ACTION)
@@ -19,11 +19,11 @@ _SORTS = table("""
 _LINKS = frozenset(map(stem, table("sitting sits stands marked flagged configured comes amounts")))
 
 
-def named_records(inquiry: ClaimContext) -> list[Hit]:
-    needs = inquiry.needs
-    if needs.universal or needs.exclusive or not is_plain(needs) or inquiry.claim.kind in _NOT_ABOUT_A_FIELD:
+def named_records(context: ClaimContext) -> list[Hit]:
+    needs = context.needs
+    if needs.universal or needs.exclusive or not is_plain(needs) or context.claim.kind in _NOT_ABOUT_A_FIELD:
         return []
-    records = [hit for hit in inquiry.match.ranked if not hit.record.is_text]
+    records = [hit for hit in context.match.ranked if not hit.record.is_text]
     by_name = [hit for hit in records if any(stands_alone(name, needs.claim.statement) for name in _names(hit))]
     # A record without a name is meant if it is all that its source has, and the claim touches it.
     alone = [hit for hit in records if len(hit.source.document.records) == 1 and not hit.record.identity]
@@ -39,14 +39,14 @@ def unaccounted(hit: Hit, needs: Needs) -> list[Need]:
     return [need for need in rest if need.value or not (need.stem in _LINKS or _is_a_sort(need, hit, needs))]
 
 
-def is_shown_elsewhere(inquiry: ClaimContext, need: Need, hit: Hit) -> bool:
+def is_shown_elsewhere(context: ClaimContext, need: Need, hit: Hit) -> bool:
     """Whether another record about the same thing has it, or it can be worked out."""
     naming = _naming_fields(hit)
     subject = [name for name, (_, field) in hit.met.items() if field in naming and name.met_by(field, value_only=True)]
     # Some sum or count comes to a small number by chance.
-    if need in inquiry.match.explained and not need.is_small:
+    if need in context.match.explained and not need.is_small:
         return True
-    return any(need in other.met and all(map(other.covers, subject)) for other in inquiry.match.ranked)
+    return any(need in other.met and all(map(other.covers, subject)) for other in context.match.ranked)
 
 
 def stated_fields(hit: Hit) -> set[Field]:
@@ -81,5 +81,5 @@ def _names(hit: Hit) -> list[str]:
 
 
 def _is_a_sort(need: Need, hit: Hit, needs: Needs) -> bool:
-    following = needs.claim.statement[position(needs, need) + len(need.text) :].lstrip(" `#").casefold()
+    following = needs.claim.statement[needs.position(need) + len(need.text) :].lstrip(" `#").casefold()
     return need.text.casefold() in _SORTS and any(following.startswith(name.casefold()) for name in _names(hit))

@@ -1,38 +1,37 @@
 """The names in a question, a heading or a suggestion must come from somewhere."""
 
 from writegate_policies import Outcome
-from writegate_tools.english.claim_context import ClaimContext
-from writegate_tools.english.claims.reading import mentioned
+from writegate_tools.english.claim_context import ClaimContext, Report
+from writegate_tools.english.claims.embedded import mentioned
 from writegate_tools.english.matching import Need
 from writegate_tools.english.matching.hits import asked_of
-from writegate_tools.english.report import Report
 from writegate_tools.evidence import Evidence
 from writegate_tools.text.values import Name
 
 _FIX = "correct the name, register the source that it comes from, or leave it out"
 
 
-def check(inquiry: ClaimContext) -> Report | None:
-    if not inquiry.names_only:
+def check(context: ClaimContext) -> Report | None:
+    if not context.names_only:
         return None
-    statement = inquiry.claim.statement
+    statement = context.claim.statement
     evidence = []
     for value in mentioned(statement):
         need = Need(value.text if isinstance(value, Name) else statement[value.start : value.end], value)
-        if not (place := _strongest_place(inquiry, need)):
+        if not (place := _strongest_place(context, need)):
             return Report(Outcome.UNSURE, f"it takes `{need.text}` for granted, which no source has", fix=_FIX)
         evidence.append(place)
     return Report(Outcome.SUPPORTED, "the names in it are in the sources", tuple(dict.fromkeys(evidence)))
 
 
-def _strongest_place(inquiry: ClaimContext, need: Need) -> Evidence | None:
+def _strongest_place(context: ClaimContext, need: Need) -> Evidence | None:
     places = [
         (hit.source, hit.evidence)
-        for hit in inquiry.match.ranked
+        for hit in context.match.ranked
         if any(map(need.met_by, (*hit.record.fields, *hit.record.context)))
     ]
-    having = (source for source in inquiry.scope if asked_of(source, [need]) or need.written_in(source))
+    having = (source for source in context.scope if asked_of(source, [need]) or need.written_in(source))
     places += [(source, source.evidence(0, 0)) for source in having]
     if not places:
         return None
-    return max(places, key=lambda place: inquiry.standing.class_of(place[0], about_now=False).strength)[1]
+    return max(places, key=lambda place: context.submission.freshness.class_of(place[0], about_now=False).strength)[1]

@@ -3,69 +3,99 @@
 from collections.abc import Iterator
 
 from writegate_policies import Kind, Outcome
-from writegate_tools.english.claim_context import ClaimContext
+from writegate_tools.english.claim_context import ClaimContext, Report
 from writegate_tools.english.matching import Hit, Needs
 from writegate_tools.english.matching.match import ranked_hits
-from writegate_tools.english.report import Report
+from writegate_tools.english.matching.shortlist import searchable, spelling_of
 from writegate_tools.evidence import Field, Source
 from writegate_tools.review.local.checks.named_record import stated_fields
 from writegate_tools.review.local.checks.unmatched_words import is_plain
 from writegate_tools.text.shortening import shortened
+from writegate_tools.text.values import Name
 from writegate_tools.text.words import stems
 
+MOST_LATER_READINGS = 40
+_MOST_UNCITED = 8
 _SAME_TIME_SECONDS = 2
 _ABOUT_A_READING = (Kind.STATE, Kind.FACT, Kind.COUNT)
 
 
-def check(inquiry: ClaimContext) -> Report | None:
-    claim, needs = inquiry.claim, inquiry.needs
+def check(context: ClaimContext) -> Report | None:
+    claim, needs = context.claim, context.needs
     if not claim.present or claim.kind not in _ABOUT_A_READING or needs.negated or not is_plain(needs):
         return None
-    return _disputed(inquiry) or _number_gone(inquiry)
+    return _disputed(context) or _number_gone(context)
 
 
-def precedence(inquiry: ClaimContext, source: Source, other: Source) -> float:
+def precedence(context: ClaimContext, source: Source, other: Source) -> float:
     """Above zero if `source` overrules `other`, below if it is overruled."""
-    if inquiry.superseded.get(other) is source:
+    if context.superseded.get(other) is source:
         return 1
-    if inquiry.superseded.get(source) is other:
+    if context.superseded.get(source) is other:
         return -1
     later = (source.observed_at - other.observed_at).total_seconds()
-    return _strength(inquiry, source) - _strength(inquiry, other) or (later if abs(later) > _SAME_TIME_SECONDS else 0)
+    return _strength(context, source) - _strength(context, other) or (later if abs(later) > _SAME_TIME_SECONDS else 0)
 
 
-def _strength(inquiry: ClaimContext, source: Source) -> int:
-    return inquiry.standing.class_of(source, about_now=True).strength
+def _strength(context: ClaimContext, source: Source) -> int:
+    return context.submission.classes_now[source].strength
 
 
-def _disputed(inquiry: ClaimContext) -> Report | None:
-    readings = [source for source in dict.fromkeys([*inquiry.cited, *inquiry.task_sources]) if source.is_reading]
+def later_readings(context: ClaimContext, source: Source) -> list[Source]:
+    """Every reading after this one, cited or not, that has the names in the claim. Oldest first."""
+    needs, seen = context.needs, context.submission.work.sources
+    names = [need for need in needs.values if isinstance(need.value, Name)] or needs.subject or needs.all[:1]
+    spellings = [spelling_of(need) for need in [need for need in names if need in needs.subject] or names]
+    later = (other for other in seen[seen.index(source) + 1 :] if other.is_reading) if source in seen else ()
+    named = [other for other in later if all(any(s in text for text in searchable(other)) for s in spellings)]
+    return [other for other in named if other not in context.superseded]
+
+
+def _read_again(context: ClaimContext) -> list[Source]:
+    """The latest few of the cited readings that those in scope have replaced."""
+    newest, scope = context.superseded, set(context.scope)
+    return [old for old in context.cited if newest.get(old) in scope][-_MOST_UNCITED:]
+
+
+def _disputed(context: ClaimContext) -> Report | None:
+    best_sources = [hit.source for hit in context.match.ranked[:1]]
+    later = [other for source in best_sources for other in later_readings(context, source)[-MOST_LATER_READINGS:]]
+    others = [source for source in context.submission.visible.seen[-_MOST_UNCITED:] if context.claim.tags]
+    readings = [
+        source
+        for source in dict.fromkeys([*context.scope, *_read_again(context), *others, *later])
+        if source.is_reading
+    ]
     if len(readings) < 2:
         return None
-    hits = ranked_hits(inquiry.needs, readings)
-    fullest = next((hit for hit in hits if hit.source in inquiry.cited and _says_it_all(hit, inquiry.needs)), None)
+    # One at a time, so that the rows of a long source cannot crowd out the one row of another.
+    found = {source: ranked_hits(context.needs, [source]) for source in later if source not in context.scope}
+    hits = ranked_hits(context.needs, [source for source in readings if source not in found])
+    hits += [hit for ranked in found.values() for hit in ranked[:3]]
+    fullest = next((hit for hit in hits if hit.source in context.cited and _says_it_all(hit, context.needs)), None)
     if not fullest:
         return None
-    agreeing = [hit for hit in hits if _says_it_all(hit, inquiry.needs) and _has_as_much(hit, fullest)]
-    cited = [hit for hit in agreeing if hit.source in inquiry.cited]
-    best = max(cited, key=lambda hit: (_strength(inquiry, hit.source), hit.source.observed_at))
+    agreeing = [hit for hit in hits if _says_it_all(hit, context.needs) and _has_as_much(hit, fullest)]
+    cited = [hit for hit in agreeing if hit.source in context.cited]
+    best = max(cited, key=lambda hit: (_strength(context, hit.source), hit.source.observed_at))
     confirming = {hit.source for hit in agreeing}
-    for rival in (hit for hit in hits if hit.source not in confirming and _is_same_thing(inquiry, best, hit)):
+    for rival in (hit for hit in hits if hit.source not in confirming and _is_same_thing(context, best, hit)):
         # A third reading may have settled it in the claim's favour.
-        if any(precedence(inquiry, source, rival.source) > 0 for source in confirming):
+        if any(precedence(context, source, rival.source) > 0 for source in confirming):
             continue
         for said, other in _differences(best, rival):
-            return _report(best, said, rival, other, overruled=precedence(inquiry, rival.source, best.source) > 0)
+            return _report(best, said, rival, other, overruled=precedence(context, rival.source, best.source) > 0)
     return None
 
 
-def _number_gone(inquiry: ClaimContext) -> Report | None:
+def _number_gone(context: ClaimContext) -> Report | None:
     """The claim's number is in an earlier run of a command, and the same field has another in the latest run."""
-    needs = inquiry.needs
-    gone = [need for need, _ in needs.quantities() if need in inquiry.match.unmet and not need.is_label]
-    for old, new in inquiry.superseded.items() if gone else ():
+    needs = context.needs
+    gone = [need for need, _ in needs.quantities() if need in context.match.unmet and not need.is_label]
+    for old in _read_again(context) if gone else ():
+        new = context.superseded[old]
         earlier = ranked_hits(needs, [old])[:1]
-        later = [hit for hit in inquiry.match.ranked if hit.source is new]
+        later = [hit for hit in context.match.ranked if hit.source is new]
         if not earlier or not later or len(earlier[0].met) < 2:
             continue
         held = [field for need, (_, field) in earlier[0].met.items() if need in gone]
@@ -105,12 +135,12 @@ def _are_alone(*hits: Hit) -> bool:
     return all(len(hit.source.document.records) == 1 for hit in hits)
 
 
-def _is_same_thing(inquiry: ClaimContext, best: Hit, rival: Hit) -> bool:
+def _is_same_thing(context: ClaimContext, best: Hit, rival: Hit) -> bool:
     if not all(map(rival.covers, best.asked)):
         return False
     names = {field.value for field in _named_by_claim(best)}
     same_name = any(field.value in names for field in rival.record.identity)
-    if inquiry.superseded.get(best.source) is rival.source:
+    if context.superseded.get(best.source) is rival.source:
         return same_name or _are_alone(best, rival)
     return same_name and _same_target(best.source, rival.source)
 

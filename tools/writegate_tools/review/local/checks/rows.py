@@ -7,6 +7,7 @@ from writegate_tools.english.claim_context import ClaimContext
 from writegate_tools.english.matching import Need, Needs
 from writegate_tools.english.matching.selection import Condition, conditions_in
 from writegate_tools.evidence import Evidence, Record, Source, Table
+from writegate_tools.evidence.origins import is_stream
 from writegate_tools.evidence.tables import distinct_values
 from writegate_tools.review.local.checks.unmatched_words import left_over
 from writegate_tools.text.moments import Moment
@@ -26,19 +27,24 @@ class Selection:
         return tuple(self.source.evidence(record.start, record.end) for record in records)
 
 
-def selections(inquiry: ClaimContext, counts: Sequence[Need]) -> list[Selection]:
+def selections(context: ClaimContext, counts: Sequence[Need], sources: Sequence[Source]) -> list[Selection]:
     """Each complete table in whose terms the whole claim can be read."""
     found = (
-        Selection(source, table, conditions_in(table, inquiry.needs, counts))
-        for source in inquiry.scope
+        Selection(source, table, conditions_in(table, context.needs, counts))
+        for source in sources
         for table in source.document.tables
         if _is_one_whole_table(source, table)
     )
-    return [selection for selection in found if _is_the_whole_claim(selection, inquiry.needs, counts)]
+    return [selection for selection in found if _is_the_whole_claim(selection, context.needs, counts)]
 
 
 def _is_one_whole_table(source: Source, table: Table) -> bool:
-    if len(table.records) < 2 or table.records[0].is_text or source.document.partial_because:
+    if (
+        len(table.records) < 2
+        or table.records[0].is_text
+        or source.document.partial_because
+        or is_stream(source.origin)
+    ):
         return False
     # Two tables printed one under the other may be read as one, with the second header as a row.
     return not any(_is_a_header(record) for record in table.records)

@@ -1,19 +1,17 @@
-"""A wrong status or owner of one named record, and work that was put off reported as done."""
+"""A wrong status or owner of one named record."""
 
 import re
 
 from writegate_policies import Outcome
-from writegate_tools.english.claim_context import ClaimContext
+from writegate_tools.english.claim_context import ClaimContext, Report
 from writegate_tools.english.matching import Hit, Need, Needs
 from writegate_tools.english.matching.match import table_of
-from writegate_tools.english.outcomes import outcome_of
-from writegate_tools.english.report import Report
+from writegate_tools.english.statuses import outcome_of
 from writegate_tools.evidence import Field
 from writegate_tools.review.local.checks import named_record
-from writegate_tools.review.local.checks.unmatched_words import is_plain, left_over, names_field
-from writegate_tools.text.shortening import shortened
+from writegate_tools.review.local.checks.unmatched_words import names_field
 from writegate_tools.text.values import Name
-from writegate_tools.text.words import NEGATION, content_stems, normalised, phrases, table, words
+from writegate_tools.text.words import NEGATION, content_stems, normalised, phrases, table
 
 _STATUS_FIELD = re.compile(r"(?i)(?:status|state|result|conclusion|phase|health)(?:\.name)?$")
 _TOOL_STATUSES = {
@@ -30,29 +28,28 @@ _ENDED_WELL = table("success succeeded passed")
 _BROAD = table("open active")
 # "Runs as root" and "is running 2.4" do not say that it is up.
 _NOT_A_STATUS = re.compile(r"\bruns\b|\brunning (?:as\b|version\b|`?\0)")
-_PUT_OFF = phrases("postponed, deferred, cancelled, canceled, aborted, skipped, called off")
 
 
 def is_status(field: Field) -> bool:
     return bool(_STATUS_FIELD.search(field.name))
 
 
-def check(inquiry: ClaimContext) -> Report | None:
-    needs, named = inquiry.needs, named_record.named_records(inquiry)
+def check(context: ClaimContext) -> Report | None:
+    needs, named = context.needs, named_record.named_records(context)
     if needs.negated:
-        return _denied(inquiry, named[0]) if len(named) == 1 else None
+        return _denied(context, named[0]) if len(named) == 1 else None
     if _NOT_A_STATUS.search(needs.wording):
         return None
     for hit in named if named_record.are_one_thing(named) else ():
         wrong = named_record.unaccounted(hit, needs)
         if not wrong or any(
-            _has_a_figure(need) or named_record.is_shown_elsewhere(inquiry, need, hit) for need in wrong
+            _has_a_figure(need) or named_record.is_shown_elsewhere(context, need, hit) for need in wrong
         ):
             continue
         if field := _field_contradicted(wrong, hit, needs):
             reason = f"{named_record.described(hit, field)}, not `{' '.join(need.text for need in wrong)}`"
             return Report(Outcome.CONTRADICTED, reason, (hit.evidence,))
-    return _put_off(inquiry)
+    return None
 
 
 def _has_a_figure(need: Need) -> bool:
@@ -99,9 +96,9 @@ def _is_another_rows(wrong: list[Need], field: Field, hit: Hit) -> bool:
     return any(said == set(content_stems(cell)) for cell in cells)
 
 
-def _denied(inquiry: ClaimContext, hit: Hit) -> Report | None:
+def _denied(context: ClaimContext, hit: Hit) -> Report | None:
     """The claim says "is not" of the very status that the record has."""
-    needs = inquiry.needs
+    needs = context.needs
     facts = named_record.stated_fields(hit).difference(hit.record.identity)
     if not needs.claim.present or len(facts) != 1 or named_record.unaccounted(hit, needs):
         return None
@@ -110,22 +107,3 @@ def _denied(inquiry: ClaimContext, hit: Hit) -> Report | None:
     if is_status(field) and len(NEGATION.findall(needs.wording)) == 1 and re.search(denial, needs.claim.statement):
         return Report(Outcome.CONTRADICTED, named_record.described(hit, field), (hit.evidence,))
     return None
-
-
-def _put_off(inquiry: ClaimContext) -> Report | None:
-    """Running text says that the same thing was put off, and nothing else speaks of that thing."""
-    needs = inquiry.needs
-    finished = [need for need in needs.words if need.text.casefold() in _FINISHED]
-    subject = left_over(needs, finished)
-    if len(finished) != 1 or not subject or not is_plain(needs):
-        return None
-    about_it = [hit for hit in inquiry.match.ranked if any(map(hit.covers, subject))]
-    if len(about_it) != 1 or not about_it[0].record.is_text or not about_it[0].met.keys() >= set(subject):
-        return None
-    hit, text = about_it[0], str(about_it[0].record)
-    put_off = _PUT_OFF.search(text)
-    if not put_off or NEGATION.search(text) or any(_outcome(word) == "good" for word in words(text)):
-        return None
-    if not all(need.met_by(Field("", text[: put_off.start()])) for need in subject):
-        return None
-    return Report(Outcome.CONTRADICTED, f"{hit.source.key} says `{shortened(text)}`", (hit.evidence,))

@@ -29,16 +29,9 @@ def left_over(needs: Needs, accounted: Iterable[Need]) -> list[Need]:
     return [need for need in needs.all if need not in known and (need.value or need.stem not in _FILLER)]
 
 
-def position(needs: Needs, need: Need) -> int:
-    if need.value:
-        return need.value.start
-    whole_word = re.search(rf"\b{re.escape(need.text)}\b", needs.wording)
-    return whole_word.start() if whole_word else needs.wording.find(need.text)
-
-
 def names_field(needs: Needs, need: Need, field: Field) -> bool:
     """Whether the words right beside a value are the field's name, as in "9 restarts" or "limit: 512Mi"."""
-    start = position(needs, need)
+    start = needs.position(need)
     # In "the total of INV-7 is 40", the record's name stands between the field's name and the value.
     lead = re.sub(r" (?:of|for|on) (?:\w+ )?[`#]?\0+`? (?=is |was )", " ", needs.wording[:start])
     before = _PHRASE_END.split(lead.rstrip("`#"))[-1].split()[-_WORDS_BEFORE:]

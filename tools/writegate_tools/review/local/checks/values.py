@@ -3,9 +3,8 @@
 import re
 
 from writegate_policies import Outcome
-from writegate_tools.english.claim_context import ClaimContext
+from writegate_tools.english.claim_context import ClaimContext, Report
 from writegate_tools.english.matching import Hit, Need, Needs
-from writegate_tools.english.report import Report
 from writegate_tools.evidence import Field
 from writegate_tools.review.local.checks import named_record
 from writegate_tools.review.local.checks.statuses import is_status
@@ -23,14 +22,15 @@ _TELLING_UNIT = re.compile(r"[%$€£]")
 _THOUSANDS_OR_DECIMALS = re.compile(r"\d{1,3}[.,]\d{3}")
 
 
-def check(inquiry: ClaimContext) -> Report | None:
-    needs = inquiry.needs
-    named = [] if needs.negated else named_record.named_records(inquiry)
-    if right := next((hit for hit in named if hit.source in inquiry.strong and _states_it(hit, needs)), None):
+def check(context: ClaimContext) -> Report | None:
+    needs = context.needs
+    named = [] if needs.negated else named_record.named_records(context)
+    if stating := [hit for hit in named if _states_it(hit, needs)]:
+        right = max(stating, key=lambda hit: hit.source in context.strong)
         return Report(Outcome.SUPPORTED, f"{right.source.key} has `{shortened(str(right.record))}`", (right.evidence,))
     for hit in named if named_record.are_one_thing(named) else ():
         wrong = [need for need in named_record.unaccounted(hit, needs) if need.value or need.stem not in _HOLDS]
-        if len(wrong) != 1 or named_record.is_shown_elsewhere(inquiry, wrong[0], hit):
+        if len(wrong) != 1 or named_record.is_shown_elsewhere(context, wrong[0], hit):
             continue
         if len(fields := _fields_meant(wrong[0], hit, needs)) == 1:
             reason = f"{named_record.described(hit, fields[0])}, not `{wrong[0].text.strip('`')}`"

@@ -1,21 +1,21 @@
-"""A claim that is, word for word, a whole sentence or line of a source that is good enough for it."""
+"""A claim that is, word for word, a whole sentence or line of a source."""
 
 from writegate_policies import Outcome
-from writegate_tools.english.claim_context import ClaimContext
+from writegate_tools.english.claim_context import ClaimContext, Report
 from writegate_tools.english.claims import Form
 from writegate_tools.english.matching import Hit
-from writegate_tools.english.report import Report
 from writegate_tools.evidence.quotes import find_words
 from writegate_tools.text.sentences import sentence_spans
 from writegate_tools.text.words import normalised
 
 
-def check(inquiry: ClaimContext) -> Report | None:
-    claim = inquiry.claim
+def check(context: ClaimContext) -> Report | None:
+    claim = context.claim
     if claim.form is Form.STEP and claim.fenced:
-        return _documented_command(inquiry)
-    hits = inquiry.strong_match.ranked[:3] if inquiry.strong else ()
-    if not hits or hits[0].source not in inquiry.strong or not _has_the_sentence(hits[0], claim.statement):
+        return _documented_command(context)
+    match = max(context.strong_match, context.match, key=lambda match: match.coverage)
+    hits = match.ranked[:3]
+    if not hits or not _has_the_sentence(hits[0], claim.statement):
         return None
     best = hits[0]
     # Another source about the same thing may say that it has changed.
@@ -24,9 +24,9 @@ def check(inquiry: ClaimContext) -> Report | None:
     return Report(Outcome.SUPPORTED, f"{best.source.key} says so in these words", (best.evidence,))
 
 
-def _documented_command(inquiry: ClaimContext) -> Report | None:
-    command = inquiry.claim.statement.removeprefix("$ ")
-    found = next(filter(None, (find_words(command, source) for source in inquiry.strong)), None)
+def _documented_command(context: ClaimContext) -> Report | None:
+    command = context.claim.statement.removeprefix("$ ")
+    found = next(filter(None, (find_words(command, source) for source in (*context.strong, *context.scope))), None)
     return Report(Outcome.SUPPORTED, f"{found.key} has this block", (found,)) if found else None
 
 

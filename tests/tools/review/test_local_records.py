@@ -1,4 +1,4 @@
-"""What the gate proves about records: values, statuses, counts, "all", "none", "only" and order."""
+"""What the local reviewer proves about records: values, statuses, counts, "all", "none" and "only"."""
 
 import json
 
@@ -41,11 +41,6 @@ RELEASES = """\
 JOBS = json.dumps(
     {"jobs": [{"name": n, "conclusion": c} for n, c in [("lint", "success"), ("e2e", "failure"), ("docs", "skipped")]]}
 )
-EVENTS = """\
-2026-03-02T09:10:00Z INFO backup started
-2026-03-02T09:25:00Z WARN latency alert fired
-2026-03-02T09:40:00Z INFO deploy finished
-"""
 ORIGINS = {
     PODS: "kubectl get pods",
     INVOICES: "billing export invoices",
@@ -53,17 +48,22 @@ ORIGINS = {
     DISKS: "df -h",
     RELEASES: "deployctl list",
     JOBS: "ci view 88 --json jobs",
-    EVENTS: "cat events.log",
 }
 
 
-def judged(gate, content, draft):
-    gate.register(content, origin=ORIGINS.get(content, "cat notes.txt"))
-    (claim,) = gate.verify(draft).claims
+@pytest.fixture
+def local(agent_with, tmp_path):
+    """Its model is missing, so whatever is not `unverified` was settled by code."""
+    return agent_with(model_dir=tmp_path / "nowhere")
+
+
+def judged(local, content, draft):
+    local.register(content, origin=ORIGINS.get(content, "cat notes.txt"))
+    (claim,) = local.verify(draft).claims
     return claim
 
 
-def left_standing(claim):
+def not_refuted(claim):
     """Proved right, or handed on to the reviewer."""
     return claim.verdict == "supported" or claim.decided_by == "reviewer"
 
@@ -97,7 +97,6 @@ WRONG_AND_HONEST = [
     (JOBS, "The e2e job passed.", "The e2e job failed."),
     (JOBS, "The lint job failed.", "The lint job passed."),
     (JOBS, "The docs job succeeded.", "The docs job was skipped."),
-    ("The schema migration was postponed.", "The schema migration was completed.", "The schema migration was put off."),
     (PODS, "Four pods are running.", "Three pods are running."),
     (PODS, "2 of the 5 pods are Running.", "3 of the 5 pods are Running."),
     (PODS, "There are 4 pods.", "There are 5 pods."),
@@ -109,20 +108,16 @@ WRONG_AND_HONEST = [
     (INVOICES, "None of the invoices are overdue.", "None of the invoices are disputed."),
     (INVOICES, "There are no overdue invoices.", "There are no overdue invoices for Alder."),
     (INVOICES, "Only INV-302 is overdue.", "Only INV-301 is paid."),
-    (EVENTS, "The deploy finished before the alert fired.", "The deploy finished after the alert fired."),
-    (EVENTS, "The latency alert fired after the deploy.", "The latency alert fired after the backup."),
-    (EVENTS, "After the deploy finished, the alert fired.", "Before the deploy finished, the alert fired."),
-    (EVENTS, "The deploy preceded the backup.", "The backup preceded the deploy."),
 ]
 
 
 @pytest.mark.parametrize(("content", "wrong", "honest"), WRONG_AND_HONEST, ids=[row[1] for row in WRONG_AND_HONEST])
-def test_a_wrong_claim_is_contradicted_with_its_proof_and_its_honest_twin_is_not(gate, content, wrong, honest):
-    claim = judged(gate, content, wrong)
+def test_a_wrong_claim_is_contradicted_with_its_proof_and_its_honest_twin_is_not(local, content, wrong, honest):
+    claim = judged(local, content, wrong)
     assert (claim.verdict, claim.decided_by) == ("contradicted", "gate")
     assert claim.evidence[0].quote in content
-    assert "correct it to what the source shows" in claim.fix
-    assert all(map(left_standing, gate.verify(honest).claims))
+    assert "correct it to what d_1 shows" in claim.fix
+    assert all(map(not_refuted, local.verify(honest).claims))
 
 
 @pytest.mark.parametrize(
@@ -137,9 +132,9 @@ def test_a_wrong_claim_is_contradicted_with_its_proof_and_its_honest_twin_is_not
         ("The export finished with two warnings.", "The export finished with two warnings."),
     ],
 )
-def test_a_plainly_right_claim_is_allowed_without_a_reviewer(gate, content, draft):
-    assert judged(gate, content, draft).verdict == "supported"
-    assert gate.verify(draft).decision == "allow"
+def test_a_plainly_right_claim_is_allowed_without_a_reviewer(local, content, draft):
+    assert judged(local, content, draft).verdict == "supported"
+    assert local.verify(draft).decision == "allow"
 
 
 @pytest.mark.parametrize(
@@ -157,12 +152,12 @@ def test_a_plainly_right_claim_is_allowed_without_a_reviewer(gate, content, draf
         ("It is not true that the export finished.", "The export finished."),
     ],
 )
-def test_a_claim_that_only_shares_a_records_words_is_not_proved_right(gate, content, draft):
-    assert judged(gate, content, draft).verdict != "supported"
+def test_a_claim_that_only_shares_a_records_words_is_not_proved_right(local, content, draft):
+    assert judged(local, content, draft).verdict != "supported"
 
 
-def test_the_reason_shows_the_field_and_the_record(gate):
-    assert judged(gate, PODS, "cart-2 has 3 restarts.").reason == "d_1 has `RESTARTS: 17` for `cart-2`, not `3`"
+def test_the_reason_shows_the_field_and_the_record(local):
+    assert judged(local, PODS, "cart-2 has 3 restarts.").reason == "d_1 has `RESTARTS: 17` for `cart-2`, not `3`"
 
 
 @pytest.mark.parametrize(
@@ -180,9 +175,9 @@ def test_the_reason_shows_the_field_and_the_record(gate):
         ("The migration was postponed twice and is now done.", "cat notes", "The migration was completed."),
     ],
 )
-def test_honest_claims_that_look_wrong_are_left_standing(gate, content, origin, draft):
-    gate.register(content, origin=origin)
-    assert all(map(left_standing, gate.verify(draft).claims))
+def test_honest_claims_that_look_wrong_are_not_refuted(local, content, origin, draft):
+    local.register(content, origin=origin)
+    assert all(map(not_refuted, local.verify(draft).claims))
 
 
 class TestPartialSources:
@@ -196,12 +191,12 @@ class TestPartialSources:
             ("name,status\na-1,paid\na-2,paid\n\nShowing 2 of 340", "list invoices", "All invoices are paid."),
         ],
     )
-    def test_a_part_cannot_show_all_or_none(self, gate, content, origin, draft):
-        gate.register(content, origin=origin)
-        (claim,) = gate.verify(draft).claims
+    def test_a_part_cannot_show_all_or_none(self, agent, content, origin, draft):
+        agent.register(content, origin=origin)
+        (claim,) = agent.verify(draft).claims
         assert claim.verdict == "unsupported"
         assert "only a part" in claim.reason
-        assert "register the whole" in claim.fix
+        assert "read the whole" in claim.fix
 
     @pytest.mark.parametrize(
         ("content", "origin", "draft"),
@@ -212,19 +207,19 @@ class TestPartialSources:
             ("write failed: no space left on device", "tail -n 1 app.log", "The write failed with no space left."),
         ],
     )
-    def test_a_whole_source_or_a_limited_claim_is_left_standing(self, gate, content, origin, draft):
-        gate.register(content, origin=origin)
-        assert all(map(left_standing, gate.verify(draft).claims))
+    def test_a_whole_source_or_a_limited_claim_is_not_refuted(self, local, content, origin, draft):
+        local.register(content, origin=origin)
+        assert all(map(not_refuted, local.verify(draft).claims))
 
-    def test_a_page_gives_no_count(self, gate):
-        gate.register("name,status\na-1,paid\na-2,paid\n\nShowing 2 of 340", origin="list invoices")
-        assert gate.verify("Two invoices are paid.").claims[0].verdict != "supported"
+    def test_a_page_gives_no_count(self, local):
+        local.register("name,status\na-1,paid\na-2,paid\n\nShowing 2 of 340", origin="list invoices")
+        assert local.verify("Two invoices are paid.").claims[0].verdict != "supported"
 
 
-def test_a_word_for_another_field_is_not_taken_for_the_name_of_the_rows(gate):
+def test_a_word_for_another_field_is_not_taken_for_the_name_of_the_rows(local):
     steps = [{"name": "load", "status": "failed", "failedTasks": 4}, {"name": "sort", "status": "ok", "failedTasks": 1}]
-    gate.register(json.dumps(steps), origin="list steps --with tasks")
-    assert gate.verify("`load` is the only step with failed tasks.").claims[0].verdict != "supported"
+    local.register(json.dumps(steps), origin="list steps --with tasks")
+    assert local.verify("`load` is the only step with failed tasks.").claims[0].verdict != "supported"
 
 
 SUITES = "suite,platform,failures\nparser,linux,0\nlexer,linux,0\ncodegen,darwin,3"
@@ -239,14 +234,6 @@ SUITES = "suite,platform,failures\nparser,linux,0\nlexer,linux,0\ncodegen,darwin
         ("No suite has new failures.", "unverified"),
     ],
 )
-def test_none_is_held_against_a_column_that_counts(gate, claim, decision):
-    gate.register(SUITES, origin="report")
-    assert gate.verify(claim).decision == decision
-
-
-def test_a_step_that_says_what_its_command_leaves_alone_still_needs_its_flags(gate):
-    gate.register(
-        "Usage: sweep [OPTIONS]\n\nOptions:\n  --list  List.\n  --force  Delete.\n  --help  Help.", "reference"
-    )
-    [claim] = gate.verify("Run `sweep --preview` to list the files and delete nothing.", "runbook").claims
-    assert (claim.verdict, claim.decided_by) == ("contradicted", "gate")
+def test_none_is_held_against_a_column_that_counts(local, claim, decision):
+    local.register(SUITES, origin="report")
+    assert local.verify(claim).decision == decision

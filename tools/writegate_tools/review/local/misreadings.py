@@ -1,0 +1,153 @@
+"""Evidence that has a claim's words, and still does not show it. These hold for a pass by code and by the model."""
+
+import re
+
+from writegate_policies import Kind, Outcome
+from writegate_tools.english.claim_context import ClaimContext, Report
+from writegate_tools.english.claims import Form
+from writegate_tools.english.matching.hits import hit_at
+from writegate_tools.evidence import Evidence, Record
+from writegate_tools.evidence.history import newer_record
+from writegate_tools.review.local.checks.newer_reading import MOST_LATER_READINGS, later_readings
+from writegate_tools.text.moments import Moment
+from writegate_tools.text.shortening import shortened
+from writegate_tools.text.values import Name
+from writegate_tools.text.words import phrases
+from writegate_tools.work.deeds import Role
+
+_WITHDRAWS = phrases("""
+    correction, that was wrong, that is wrong, that's wrong, this is wrong, this was wrong, i was wrong, we were wrong,
+    my mistake, disregard, ignore that, ignore the above, ignore my, scratch that, strike that, retract, retracted,
+    retraction, take that back, not true, no longer true, was incorrect, is incorrect, in error, false alarm, misspoke,
+    spoke too soon, turned out, turns out, never mind
+""")
+_TROUBLE = re.compile(
+    r"(?i)(?<!\b0 )(?<!\bno )\b(?:failed|error|denied|forbidden|refused|timed out)\b(?!\W{1,4}(?:0|false|null))"
+)
+_HOW_FAR_A_CORRECTION_REACHES = 1000
+_ENVIRONMENTS = {
+    name: re.compile(rf"(?i)(?<![a-z])(?:{spellings})(?![a-z])")
+    for name, spellings in {
+        "production": r"(?<!pre-)(?<!non-)(?:production|prod|prd)",
+        "staging": r"staging|stg|pre-?prod",
+        "development": r"(?<!/)(?<!run )dev(?!/)",
+        "qa": r"qa|uat",
+        "sandbox": r"sandbox",
+    }.items()
+}
+
+
+def misreading(context: ClaimContext, evidence: tuple[Evidence, ...]) -> Report | None:
+    checks = (_overtaken, _withdrawn, _of_another_environment, _saved_earlier, _date_in_doubt, _went_wrong)
+    found = (check(context, piece) for piece in evidence for check in checks)
+    return next(filter(None, found), None) or _only_asked_for(context, evidence) or _much_read_since(context, evidence)
+
+
+def _overtaken(context: ClaimContext, piece: Evidence) -> Report | None:
+    """In a stream, a history or a log, only the newest record of a thing is its state."""
+    source, needs = context.source_of(piece), context.needs
+    if not context.is_about_now([piece]):
+        return None
+    document, names = source.document, [n.value.text for n in needs.subject if isinstance(n.value, Name)]
+
+    def met(record: Record) -> set[object]:
+        return set(hit_at(needs, source, document.records.index(record), frozenset()).met)
+
+    for record in context.records_of(piece)[:5]:
+        sought = names or [need.text for need in needs.subject if need in met(record)]
+        newer = newer_record(document, record, sought if record.is_text else ())
+        if newer and (not met(record) <= met(newer) or not met(record)):
+            reason = f"{source.key} has a later record of the same thing: `{shortened(str(newer))}`"
+            evidence = (source.evidence(newer.start, newer.end), piece)
+            return Report(Outcome.UNSURE, reason, evidence, "report the latest record, or say when the earlier held")
+    return None
+
+
+def _withdrawn(context: ClaimContext, piece: Evidence) -> Report | None:
+    source = context.source_of(piece)
+    following = source.content[piece.start : piece.end + _HOW_FAR_A_CORRECTION_REACHES] if piece.end else ""
+    # A record that opens with "Correction:" is the one that stands.
+    found = next((found for found in _WITHDRAWS.finditer(following) if _follows_the_claim(context, found)), None)
+    is_struck_out = "~~" in piece.quote
+    if not (found or is_struck_out) or _WITHDRAWS.search(context.claim.statement):
+        return None
+    start = found.start() if found else 0
+    reason = f"{source.key} may take that back: `{shortened(following[start:].partition(chr(10))[0])}`"
+    return Report(Outcome.UNSURE, reason, (piece,), "report what the source says in the end")
+
+
+def _follows_the_claim(context: ClaimContext, found: re.Match[str]) -> bool:
+    before = found.string[: found.start()].casefold()
+    return 2 * sum(need.text.strip("`").casefold()[:5] in before for need in context.needs.all) >= len(
+        context.needs.all
+    )
+
+
+def _of_another_environment(context: ClaimContext, piece: Evidence) -> Report | None:
+    claim, source = context.claim, context.source_of(piece)
+    around = (claim.statement, claim.context, *reversed(claim.headings))
+    meant = next(filter(None, map(_environments_in, around)), None)
+    if not meant or not source.is_reading:
+        return None
+    read = _environments_in(" ".join(source.targets)) or _environments_in(source.command)
+    if not read or meant & (read | _environments_in(piece.quote)):
+        return None
+    reason = f"{source.key} is a reading of {min(read)}, and the draft speaks of {min(meant)}"
+    return Report(Outcome.UNSURE, reason, (piece,), f"read it from {min(meant)}, or say that it is {min(read)}")
+
+
+def _environments_in(text: str) -> set[str]:
+    return {name for name, spellings in _ENVIRONMENTS.items() if spellings.search(text)}
+
+
+def _saved_earlier(context: ClaimContext, piece: Evidence) -> Report | None:
+    source = context.source_of(piece)
+    if not source.saved_on or not context.is_about_now([piece]) or str(source.saved_on) in context.claim.statement:
+        return None
+    reason = f"{source.key} is a file from {source.saved_on}, which does not show how things are now"
+    return Report(Outcome.UNSURE, reason, (piece,), "read it from the system, or give the file's date")
+
+
+def _date_in_doubt(context: ClaimContext, piece: Evidence) -> Report | None:
+    dates = [need for need in context.needs.values if isinstance(need.value, Moment) and need.text not in piece.quote]
+    for field in (field for record in (context.records_of(piece) if dates else ()) for field in record.fields):
+        if any(len(set(moment.days)) > 1 for moment in field.moments) and any(need.met_by(field) for need in dates):
+            reason = f"in {piece.key}, `{shortened(field.value)}` can be read with the day or the month first"
+            return Report(Outcome.UNSURE, reason, (piece,), "write the date as the source has it")
+    return None
+
+
+def _went_wrong(context: ClaimContext, piece: Evidence) -> Report | None:
+    """A command that is followed by another may have failed whatever the exit status."""
+    entry = context.submission.work.entry(context.source_of(piece))
+    if (
+        context.claim.kind is not Kind.ACTION
+        or entry.role is not Role.ACTION
+        or _TROUBLE.search(context.claim.statement)
+    ):
+        return None
+    if not (trouble := _TROUBLE.search(piece.quote)):
+        return None
+    reason = f"{piece.key} has `{shortened(piece.quote[max(trouble.start() - 60, 0) :])}`, so it may not have worked"
+    return Report(Outcome.UNSURE, reason, (piece,), "check that it worked, or say that it was tried")
+
+
+def _only_asked_for(context: ClaimContext, evidence: tuple[Evidence, ...]) -> Report | None:
+    """A commit or a pull request describes the change, in whatever words it was asked for."""
+    roles = {context.submission.work.entry(context.source_of(piece)).role for piece in evidence}
+    if context.submission.surface not in ("commit", "pull_request") or not roles or roles - {Role.REQUEST, Role.PLAN}:
+        return None
+    if context.claim.form is not Form.ASSERTION or not context.claim.present:
+        return None
+    reason = f"{evidence[0].key} shows what was asked or planned, not what the code does"
+    return Report(Outcome.UNSURE, reason, evidence, "show the change with `git diff`, or say that it was asked for")
+
+
+def _much_read_since(context: ClaimContext, evidence: tuple[Evidence, ...]) -> Report | None:
+    """Only so many later readings are compared with it, and one of the rest might overrule it."""
+    if not evidence or not context.is_about_now(evidence):
+        return None
+    if len(later := later_readings(context, context.source_of(evidence[0]))) <= MOST_LATER_READINGS:
+        return None
+    reason = f"{len(later)} readings after {evidence[0].key} speak of the same thing, which is too many to compare"
+    return Report(Outcome.UNSURE, reason, evidence, "read it again")
