@@ -101,7 +101,7 @@ class ClaudeCode:
         given = {"input": payload, "env": self.home.variables, "cwd": self.folder, "capture_output": True, "text": True}
         done = subprocess.run(hook.get("bash") or hook["command"], shell=True, **given)
         assert done.returncode == 0, done.stderr
-        return self.reply(event, json.loads(done.stdout))
+        return self.reply(event, json.loads(done.stdout.splitlines()[-1]))
 
     def reply(self, event, raw):
         own = raw.get("hookSpecificOutput", {"hookEventName": event})

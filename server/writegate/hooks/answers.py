@@ -34,7 +34,9 @@ def render(event: Event, answer: Answer) -> bytes:
     if event.stop:
         return render_stop(event.host, event.name, message if answer.decision == "deny" else "", answer.warning)
     form = {"cursor": _for_cursor, "copilot": _for_copilot, "vscode": _for_vscode}.get(event.host, _nested)
-    return json.dumps(_filled(form(event, answer, message))).encode() + b"\n"
+    # Copilot shows its user only lines of this form, and takes them out before it reads the answer.
+    shown = [{"type": "progress", "message": answer.warning}] if event.host == "copilot" and answer.warning else []
+    return "".join(f"{json.dumps(line)}\n" for line in (*shown, _filled(form(event, answer, message)))).encode()
 
 
 def _nested(event: Event, answer: Answer, message: str) -> dict[str, Any]:

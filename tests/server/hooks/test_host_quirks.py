@@ -8,7 +8,7 @@ import pytest
 
 from hook_hosts import LITERAL
 from scripted_reviewers import program
-from writegate.hooks.answers import render
+from writegate.hooks.answers import Answer, render
 from writegate.hooks.events import read_event
 from writegate.hooks.responder import Responder
 from writegate_tools.guard import Guard
@@ -299,6 +299,12 @@ def test_a_runbook_that_an_inline_script_would_change_is_refused(session):
 def test_cursors_root_on_windows_is_a_path():
     payload = {"hook_event_name": "sessionStart", "conversation_id": "1", "cwd": "", "workspace_roots": ["/c:/shop"]}
     assert read_event("cursor", json.dumps(payload).encode()).folder.as_posix() == "c:/shop"
+
+
+def test_copilots_user_is_shown_a_warning():
+    event = read_event("copilot", b'{"toolName": "bash", "toolArgs": "{}"}')
+    shown, answer = map(json.loads, render(event, Answer(message="To the agent", warning="Not a pass")).splitlines())
+    assert (shown, answer) == ({"type": "progress", "message": "Not a pass"}, {"additionalContext": "To the agent"})
 
 
 def test_cursor_is_told_to_start_its_sub_agent(session):

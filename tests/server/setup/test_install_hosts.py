@@ -100,7 +100,8 @@ def test_claude_desktops_packaged_settings_come_before_the_usual_ones(home, monk
 @pytest.mark.parametrize("kind", [Codex, Copilot])
 def test_the_installed_hooks_pass_a_true_comment_and_stop_a_false_one(home, kind):
     with Home(home) as user:
-        assert writegate("install", kind.name, "--db", user.db, "--reviewer", user.reviewer).exit_code == 0
+        assert writegate("install", kind.name, "--db", user.db).exit_code == 0
+        user.variables["WRITEGATE_REVIEWER"] = user.reviewer
         host = kind(user, home)
         host.settings = json.loads(host_named(kind.name).hooks_file.read_text())["hooks"]
         host.ran("curl plant/log", TRUE)
