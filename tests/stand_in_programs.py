@@ -2,7 +2,6 @@
 
 import json
 import os
-import pty
 import shutil
 import subprocess
 import sys
@@ -140,7 +139,7 @@ def ollama_fixture(monkeypatch):
 def at_a_terminal(*arguments, typed):
     """The exit status, and the words that `writegate` showed."""
     assert os.environ["OLLAMA_HOST"].startswith("127.0.0.1:"), "use the `ollama` fixture"
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     command = [sys.executable, "-m", "writegate", *map(str, arguments)]
     with subprocess.Popen(
         command, stdin=theirs, stdout=theirs, stderr=theirs, env=os.environ | {"TERM": "dumb"}

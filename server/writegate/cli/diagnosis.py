@@ -10,7 +10,7 @@ from pathlib import Path
 from writegate.cli.timing import timing
 from writegate.cli.waiting import load_reviewer
 from writegate.setup.coverage import Finding, survey
-from writegate.setup.examining import keep_result
+from writegate.setup.examining import examined, keep_result
 from writegate.setup.reviewers import HOW_TO_CHOOSE, HOW_TO_WARN, LOCAL_LIMITS
 from writegate_policies import Decision, Kind, Observation, Provenance, Stakes, Verdict, class_at
 from writegate_tools.errors import WritegateError
@@ -90,7 +90,7 @@ async def _reviewers(runtime: Runtime, ledger: Location) -> AsyncIterator[Findin
     failed, working = set(), {}
     for name, reviewer in runtime.reviewers.items():
         if isinstance(reviewer, LlmReviewer):
-            yield (finding := await _examination(reviewer, ledger))
+            yield (finding := await _examination(runtime, reviewer, ledger))
             if finding.status == "FAIL":
                 failed.add(name)
     for stakes, level in runtime.policy.stakes.items():
@@ -102,10 +102,12 @@ async def _reviewers(runtime: Runtime, ledger: Location) -> AsyncIterator[Findin
         yield _LOCAL_NOTE if name == "local" else await timing(runtime, surface)
 
 
-async def _examination(reviewer: LlmReviewer, ledger: Location) -> Finding:
-    subject = f"the reviewer `{reviewer.name}`"
+async def _examination(runtime: Runtime, reviewer: LlmReviewer, ledger: Location) -> Finding:
+    surfaces = [surface for surface in runtime.policy.surfaces if runtime.reviewer_for(surface) is reviewer]
+    where = f"{', '.join(surfaces)}: " * (0 < len(surfaces) < len(runtime.policy.surfaces))
+    subject = f"{where}the reviewer `{reviewer.name}`"
     try:
-        examination = await reviewer.examine()
+        examination = await examined(reviewer, runtime.settings.deadline)
     except ReviewerError as error:
         return Finding("FAIL", f"{subject} gave no verdict: {error}", reviewer.repair)
     keep_result(ledger, reviewer.name, examination)

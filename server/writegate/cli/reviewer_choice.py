@@ -12,7 +12,7 @@ from click.core import ParameterSource
 
 from writegate.cli.terminal import grid, say, text
 from writegate.setup import reviewers
-from writegate.setup.examining import keep_result
+from writegate.setup.examining import examined, keep_result
 from writegate.setup.launch import for_any_folder
 from writegate_tools.review import ReviewerError
 from writegate_tools.review.llm.access import variables_for
@@ -50,7 +50,7 @@ def choose(settings: Settings, may_ask: bool, examine: bool) -> Choice:
             for name in new:
                 say(text(f"The reviewer is `{name}`. {reviewers.terms_of(name, access)}"))
                 if examine and isinstance(reviewer := runtime.reviewers[name], LlmReviewer):
-                    keep_result(settings.db, name, _passed_examination(reviewer))
+                    keep_result(settings.db, name, _passed_examination(reviewer, settings.deadline))
     return Choice(settings, was_chosen, new, "local" in runtime.reviewers)
 
 
@@ -76,10 +76,10 @@ def _ask(settings: Settings) -> str:
     return str(click.prompt("Which reviewer? Give its number or a name", default="1", value_proc=understood))
 
 
-def _passed_examination(reviewer: LlmReviewer) -> Examination:
+def _passed_examination(reviewer: LlmReviewer, deadline: float) -> Examination:
     say("Examining it on made-up drafts, with true and false statements.")
     try:
-        examination = anyio.run(reviewer.examine)
+        examination = anyio.run(examined, reviewer, deadline)
     except ReviewerError as error:
         say(text(f"It gave no verdict: {error}", "bold red"), text(f"repair: {reviewer.repair}"))
         raise click.ClickException("nothing was changed. Repair that reviewer, or choose another.") from error

@@ -13,6 +13,7 @@ from writegate_tools.verify_write import verify_write
 _RESULTS, _LINES = 54, 28
 _SHARDS_IN_DRAFT = range(3, _RESULTS, 5)
 _TASK = "timing"
+_FASTER = "raise --deadline, or choose a faster model"
 
 
 async def timing(runtime: Runtime, surface: str) -> Finding:
@@ -34,8 +35,8 @@ async def timing(runtime: Runtime, surface: str) -> Finding:
         return Finding("FAIL", f"`{reviewer.name}` gave no verdict on {size}: {cause}", reviewer.repair)
     took = f"`{reviewer.name}` took {seconds:.1f} s over {size}"
     if seconds > deadline:
-        late = f"{took}, so with the deadline of {deadline:g} s such a write is `unverified` at the first try"
-        return Finding("note", late, "raise --deadline, or choose a faster model")
+        late = f"{took}. Past the deadline of {deadline:g} s, `verify_write` and the gateway answer `unverified`"
+        return Finding("note", f"{late}; a host's hooks wait longer unless --deadline is set", _FASTER)
     return Finding("ok", f"{took}; the deadline is {deadline:g} s")
 
 

@@ -2,10 +2,22 @@
 
 from contextlib import closing, suppress
 
+import anyio
+
+from writegate_tools import limits
 from writegate_tools.errors import WritegateError
 from writegate_tools.ledger import Ledger
 from writegate_tools.ledger.location import Location
+from writegate_tools.review import ReviewerError
 from writegate_tools.review.llm.examination import Examination, name_of_result
+from writegate_tools.review.llm.reviewer import LlmReviewer
+
+
+async def examined(reviewer: LlmReviewer, deadline: float) -> Examination:
+    """Whoever has set a short deadline does not want to wait minutes for a reviewer that hangs."""
+    with anyio.move_on_after(seconds := limits.REVIEW_SECONDS * deadline / limits.VERIFICATION_SECONDS):
+        return await reviewer.examine()
+    raise ReviewerError(f"its examination passed the time limit of {seconds:g} s; if it is only slow, raise --deadline")
 
 
 def keep_result(location: Location, reviewer: str, examination: Examination) -> None:

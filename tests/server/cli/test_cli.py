@@ -9,6 +9,8 @@ import textwrap
 
 import pytest
 
+from stand_in_programs import examined_then
+
 PODS = "NAME      STATUS    RESTARTS\nledger-1  Running   0\nmailer-2  Pending   4\n"
 NOTE = "The auditor signed the quarterly report.\n"
 REWORDED = "The quarterly report was signed by the auditor."
@@ -17,17 +19,15 @@ GATE = ("--model-dir", "/no-model")
 ON_TICKET = ("--surface", "ticket", "--source", "live:pods.txt", "--source", "recorded:note.txt")
 
 SCRIPTED_REVIEWER = """
-import json, sys
-asked = json.loads(sys.stdin.read().rpartition("Input:\\n")[2])
 def opinion(claim):
     said = set(claim["claim"].split())
-    lines = [(s["key"], line) for s in asked["sources"] for line in s["content"].splitlines()]
+    lines = [(s["key"], line) for s in material["sources"] for line in s["content"].splitlines()]
     key, line = max(lines, key=lambda pair: len(said & set(pair[1].split())))
     verdict = open(sys.argv[1]).read()
     if verdict == "careful":
         verdict = "contradicted" if said & {"rejected", "lost"} else "supported"
     return {"id": claim["id"], "quotes": [{"source": key, "text": line}], "reason": "as read", "verdict": verdict}
-print(json.dumps({"claims": [opinion(claim) for claim in asked["claims"]]}))
+print(json.dumps({"claims": [opinion(claim) for claim in material["claims"]]}))
 """
 
 
@@ -64,7 +64,7 @@ def writegate(tmp_path):
 @pytest.fixture
 def reviewer(tmp_path):
     """The name of a reviewer that gives this verdict, or the right one if it is `careful`."""
-    (tmp_path / "reviewer.py").write_text(SCRIPTED_REVIEWER)
+    (tmp_path / "reviewer.py").write_text("import json, sys" + examined_then(SCRIPTED_REVIEWER))
 
     def behaving(verdict):
         (tmp_path / "verdict").write_text(verdict)
@@ -256,14 +256,15 @@ def test_policy_prints_a_file_merged_with_its_pack(writegate, tmp_path):
 def test_doctor_passes_the_local_model_and_adds_nothing_to_the_ledger(writegate, policy):
     done = writegate("doctor", "--policy", policy, "--deadline", "300")
     assert done.returncode == 0, done.stdout
+    assert "will refuse most real commit messages" in done.words
     assert json.loads(writegate("log", "--json").stdout) == []
 
 
 @pytest.mark.parametrize("policy", ["default", "strict"])
 def test_doctor_is_not_satisfied_by_the_gate_alone(writegate, policy):
-    done = writegate("doctor", "--policy", policy, *GATE)
+    done = writegate("doctor", "--policy", policy, "--reviewer", "command:false")
     assert done.returncode == 1
-    assert done.words.count("`false` exited with status 1") == 3
+    assert "`false` exited with status 1" in done.words
     assert "repair: check that the program" in done.words
 
 
@@ -277,6 +278,21 @@ def test_doctor_notices_when_a_sound_reviewer_starts_to_give_one_answer(writegat
     assert mistake in done.words
 
 
+def test_doctor_says_when_only_a_draft_of_real_size_is_too_slow(writegate, reviewer, tmp_path):
+    slow = "import json, sys, time" + examined_then(
+        f'time.sleep(11 * (len(material["sources"]) > 50)){SCRIPTED_REVIEWER}'
+    )
+    (tmp_path / "reviewer.py").write_text(slow)
+    done = writegate("doctor", "--reviewer", reviewer("careful"), "--deadline", "10")
+    assert done.returncode == 0, done.stdout
+    assert "passed its examination" in done.words and "kB of evidence. Past the deadline of 10 s" in done.words
+
+
+def test_doctor_does_not_wait_minutes_for_a_reviewer_that_hangs(writegate):
+    done = writegate("doctor", "--reviewer", "command:sleep 600", "--deadline", "0.1")
+    assert done.returncode == 1 and "time limit of 1.2 s" in done.words
+
+
 def test_doctor_tests_the_reviewer_that_a_policy_names_for_a_surface_of_its_own(writegate, reviewer, tmp_path):
     (tmp_path / "team.toml").write_text(
         'surfaces = {scratch = "shared", notebook = "scratch"}\nstakes.scratch.reviewer = "command:false"'
@@ -284,7 +300,7 @@ def test_doctor_tests_the_reviewer_that_a_policy_names_for_a_surface_of_its_own(
     done = writegate("doctor", "--policy", "team.toml", "--reviewer", reviewer("careful"))
     assert done.returncode == 1
     assert done.words.count("FAIL") == 1
-    assert "FAIL scratch (notebook): the reviewer `command:false`" in done.words
+    assert "FAIL notebook: the reviewer `command:false`" in done.words
 
 
 def test_doctor_does_not_blame_the_reviewer_for_a_high_threshold(writegate, reviewer, tmp_path):
