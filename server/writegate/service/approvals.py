@@ -10,6 +10,7 @@ from writegate.service.admission import require
 from writegate.service.tokens import Role
 from writegate_tools.errors import InvalidInput
 from writegate_tools.ledger import LoggedDecision, writes
+from writegate_tools.ledger.held import require_unsent
 from writegate_tools.runtime import Runtime
 
 _LISTED = 50
@@ -31,6 +32,7 @@ def _approve(request: Request) -> JSONResponse:
     runtime, approver = _view(request), require(request.scope, Role.APPROVER)
     logged = _named(runtime, request)
     try:
+        require_unsent(runtime.ledger, logged.result.id)
         writes.approve(runtime.ledger, logged.result.id, approver.name, runtime.clock())
     except InvalidInput as error:
         raise HTTPException(409, str(error)) from error
