@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING
@@ -11,18 +10,17 @@ import click
 
 from writegate.cli.options import LedgerLocation, option, with_only
 from writegate.cli.terminal import say, text
+from writegate.report.period import age_in
 
 if TYPE_CHECKING:
     from writegate_tools.ledger import Location
     from writegate_tools.settings import Settings
 
-_UNITS = {"h": timedelta(hours=1), "d": timedelta(days=1), "w": timedelta(weeks=1)}
-
 
 def _an_age(_context: click.Context, _option: click.Parameter, value: str) -> timedelta:
-    if not (age := re.fullmatch(r"([0-9]{1,4}) ?([hdw])", value.strip().lower())):
+    if (age := age_in(value)) is None:
         raise click.BadParameter("give up to 9999 hours, days or weeks, such as 12h, 90d or 4w.")
-    return int(age[1]) * _UNITS[age[2]]
+    return age
 
 
 @click.command()
