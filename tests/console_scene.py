@@ -32,8 +32,8 @@ def opinion(claim):
     rule = next((rule for rule in rules if rule["if"] in claim["claim"]), {})
     found = [s["key"] for s in sources if "quote" in rule and rule["quote"] in s["content"] + s["origin"]]
     quotes = [{"source": key, "text": rule["quote"]} for key in found[:1]]
-    if not rule and lines:
-        quotes = [max(lines, key=lambda line: sum(word in claim["claim"] for word in line["text"].split()))]
+    if not rule and (in_scope := [line for line in lines if line["source"] in claim["sources"]]):
+        quotes = [max(in_scope, key=lambda line: sum(word in claim["claim"] for word in line["text"].split()))]
     given = {name: value for name, value in rule.items() if name not in ("if", "quote")}
     return {"id": claim["id"], "quotes": quotes, "reason": "as scripted", "verdict": "supported", **given}
 print(json.dumps({"claims": [opinion(claim) for claim in material["claims"]]}))
@@ -58,8 +58,8 @@ def scripted_reviewer(folder, rules=RULES):
 class Author(Agent):
     """An agent behind the guard."""
 
-    def __init__(self, db, reviewer, task):
-        super().__init__(Runtime(Settings(db=db, reviewer=reviewer)), task)
+    def __init__(self, db, reviewer, task, **settings):
+        super().__init__(Runtime(Settings(db=db, reviewer=reviewer, **settings)), task)
         self.guard = Guard(self.runtime)
 
     def read(self, origin, output):

@@ -75,24 +75,25 @@ def reviewer(tmp_path):
 
 def test_check_allows_a_true_draft_with_the_local_model(writegate, tmp_path):
     (tmp_path / "draft.md").write_text(REWORDED)
-    done = writegate("check", "draft.md", *ON_TICKET, "--deadline", "300")
+    done = writegate("check", "draft.md", *ON_TICKET, "--all", "--deadline", "300")
     assert done.returncode == 0, done.stdout
     assert f"«{REWORDED}»[1 supported]" in done.stdout
     assert "d_2 (recorded, declared) note.txt > The auditor signed the quarterly report." in done.words
     assert "ALLOW v_1" in done.stdout
 
 
-def test_check_blocks_a_false_draft_and_prints_the_proof_the_fix_and_the_score(writegate):
-    done = writegate("check", *ON_TICKET, *GATE, stdin=f"Hello team.\n\n{WRONG}")
+def test_check_blocks_a_false_draft_and_prints_the_proof_the_fix_and_the_score(writegate, reviewer):
+    done = writegate("check", *ON_TICKET, "--all", "--reviewer", reviewer("contradicted"), stdin=WRONG)
     assert done.returncode == 1
-    for shown in ("Hello team.", f"«{WRONG}»[1 contradicted]", "d_1 (live, declared) pods.txt", "fix correct it"):
+    for shown in (f"«{WRONG}»[1 contradicted]", "d_1 (live, declared) pods.txt", "fix correct it"):
         assert shown in done.words
     assert "70 start -70 claim 1: contradicted (knowledge) = 0 score, against a threshold of 55" in done.words
 
 
 def test_check_shows_a_pinned_reference_as_pinned(writegate, reviewer, tmp_path):
     (tmp_path / "team.toml").write_text('references = ["note.txt"]')
-    done = writegate("check", "--surface=chat", "--policy=team.toml", "--reviewer", reviewer("careful"), stdin=REWORDED)
+    options = ("--all", "--surface=chat", "--policy=team.toml", "--reviewer", reviewer("careful"))
+    done = writegate("check", *options, stdin=REWORDED)
     assert "d_1 (reference, pinned) note.txt" in done.stdout
 
 
@@ -151,15 +152,15 @@ def test_a_byte_order_mark_and_crlf_read_like_clean_text(writegate, tmp_path):
     assert claims("file.db", "draft.md") == claims("piped.db", stdin=windows(draft)) == clean
 
 
-def test_each_check_is_a_new_task_unless_one_is_named(writegate):
-    def verdict(*options):
-        done = writegate("check", "--surface", "ticket", *GATE, "--json", *options, stdin=WRONG)
-        return json.loads(done.stdout)["claims"][0]["verdict"]
+def test_each_check_is_a_new_task_unless_one_is_named(writegate, reviewer):
+    def sources(*options):
+        asked = ("--surface", "ticket", "--reviewer", reviewer("contradicted"), "--json")
+        return json.loads(writegate("check", *asked, *options, stdin=WRONG).stdout)["claims"][0]["sources"]
 
-    assert verdict("--source", "live:pods.txt") == "contradicted"
-    assert verdict() == "unsupported"
-    verdict("--source", "live:pods.txt", "--task", "deploy")
-    assert verdict("--task", "deploy") == "contradicted"
+    assert sources("--source", "live:pods.txt") == ["d_1"]
+    assert sources() == []
+    sources("--source", "live:pods.txt", "--task", "deploy")
+    assert sources("--task", "deploy") == ["d_2"]
 
 
 def test_an_old_live_file_is_taken_as_read_now_and_options_come_from_variables(writegate, reviewer, tmp_path):
@@ -203,20 +204,22 @@ def test_a_wrong_call_exits_2_and_names_the_cause(writegate, tmp_path, arguments
 
 
 def test_markup_and_terminal_escapes_in_a_draft_stay_text(writegate):
-    checked = writegate("check", *ON_TICKET, *GATE, stdin=f"[/red] :smile: \x1b[2J\x9b\u202e\n\n{WRONG}")
+    checked = writegate("check", *ON_TICKET, *GATE, "--all", stdin=f"[/red] :smile: \x1b[2J\x9b\u202e\n\n{WRONG}")
     for done in (checked, writegate("log"), writegate("show", "v_1")):
         assert r"[/red] :smile: \x1b[2J\x9b\u202e" in done.stdout
         assert not set("\x1b\x9b\u202e") & set(done.stdout)
 
 
 def test_a_terminal_without_unicode_still_gets_the_decision(writegate):
-    done = writegate("check", *ON_TICKET, *GATE, stdin=f"{WRONG} 🚀", PYTHONIOENCODING="ascii")
-    assert done.returncode == 1
-    assert "BLOCK" in done.stdout
+    options = ("--all", "--reviewer", "command:false")
+    done = writegate("check", *ON_TICKET, *options, stdin=f"{REWORDED} 🚀", PYTHONIOENCODING="ascii")
+    assert done.returncode == 3
+    assert "UNVERIFIED v_1" in done.stdout
 
 
-def test_log_and_show_give_back_what_check_decided(writegate):
-    printed = writegate("check", *ON_TICKET, *GATE, "--task", "first", stdin=WRONG).stdout
+def test_log_and_show_give_back_what_check_decided(writegate, reviewer):
+    options = ("--all", "--reviewer", reviewer("contradicted"), "--task", "first")
+    printed = writegate("check", *ON_TICKET, *options, stdin=WRONG).stdout
     result = json.loads(writegate("check", *ON_TICKET, *GATE, "--json", stdin=REWORDED).stdout)
 
     shown = writegate("show", "v_1")

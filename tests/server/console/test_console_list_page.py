@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from console_browser import (  # noqa: F401
+    OnItsOwnThread,
     author_fixture,
     button,
     page_fixture,
@@ -12,7 +13,7 @@ from console_browser import (  # noqa: F401
     served_fixture,
     visit_fixture,
 )
-from console_scene import PODS, WRONG_POD
+from console_scene import PODS, WRONG_POD, Author, scripted_reviewer
 from writegate_tools.lineage import retract
 
 
@@ -72,6 +73,20 @@ def test_earlier_tries_of_a_write_that_was_approved_and_sent_are_not_held(served
     expect(page.get_by_role("main")).to_contain_text(f"The same text went out later, as {sent}")
     expect(row(page, first).locator(".badge")).to_have_text(["Sent later"])
     expect(button(page, "Approve…")).to_have_count(0)
+
+
+def test_a_write_that_went_out_with_a_warning_is_never_shown_as_a_pass(served, page, visit, tmp_path):
+    (tmp_path / "warn.toml").write_text('guard.on_unverified = "warn"')
+    warning = OnItsOwnThread(Author(served.db, scripted_reviewer(tmp_path), "warned", policy=tmp_path / "warn.toml"))
+    warning.read("kubectl get pods", PODS)
+    sent = warning.comment("The engineer on call is weary.").verifications[0].id
+    visit(sent)
+    expect(page.get_by_role("heading", level=1)).to_contain_text("Unverified")
+    expect(page.locator(".events .unverified")).to_contain_text("went ahead with a warning")
+    expect(row(page, sent).locator(".badge")).to_have_text(["Sent with a warning"])
+    expect(button(page, "Approve…")).to_have_count(0)
+    page.keyboard.press("o")
+    expect(page.get_by_role("list", name="Totals")).to_contain_text("1 sent with a warning")
 
 
 def test_search_finds_origins_tools_notes_and_capitals_of_other_scripts(served, page, visit, author):
