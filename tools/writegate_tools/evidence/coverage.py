@@ -108,7 +108,7 @@ def _part_asked_for(origin: str, text: str) -> str | None:
 
 def _uneven_row(tables: Sequence[Table]) -> str | None:
     uneven = next((record for table in tables[:1] for record in table.records if record.is_uneven), None)
-    return uneven and f"its row {uneven.fields[0].value[:40]} has too few or too many cells"
+    return f"its row {uneven.fields[0].value[:40]} has too few or too many cells" if uneven else None
 
 
 def _part_announced(text: str) -> str | None:

@@ -26,7 +26,8 @@ def _processes(lines: list[Line], at: int, header: str) -> Read | None:
     names = header.split()
     if "PID" not in names or names[-1] not in ("CMD", "COMMAND") or "STARTED" in names:
         return None
-    rows, after = [], at
+    rows: list[Row] = []
+    after = at
     for index, text in _rows(lines, at, header):
         words = text.split()
         if len(words) < len(names) or not words[names.index("PID")].isdecimal():
