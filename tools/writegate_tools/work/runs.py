@@ -59,6 +59,11 @@ class Run:
         return left_out or any(map(names_some_tests, self.selection))
 
     @property
+    def names_a_test_task(self) -> bool:
+        """Gradle prints no totals for a run that passes, only that the task ran."""
+        return bool(_RAN_GRADLE_TESTS.search(self.source.content))
+
+    @property
     def whole_command(self) -> str:
         """The same command without its selection."""
         line = str(self.command)
@@ -75,7 +80,11 @@ def runs_in(source: Source, call: Call) -> list[Run]:
         return [_run(source, call, at, Check.TESTS, True, False) for at in unknown_runner(call.commands, call.text)]
     runs = [_run(source, call, at, check, len(checks) == 1, True) for at, check in checks]
     # Maven and Gradle run the tests as part of a build.
-    if len(checks) == 1 and checks[0][1] is Check.BUILD and summary_of_tests(call.text):
+    if (
+        len(checks) == 1
+        and checks[0][1] is Check.BUILD
+        and (summary_of_tests(call.text) or _RAN_GRADLE_TESTS.search(call.text))
+    ):
         runs.append(_run(source, call, checks[0][0], Check.TESTS, True, False))
     return runs
 

@@ -82,8 +82,10 @@ def _shows(run: Run, said: Checks) -> bool:
     totals = run.summary
     if said.check not in (Check.TESTS, Check.CI) or not totals:
         # With no totals, a runner that exits well may have found no test.
+        is_gradle = run.names_a_test_task and not (run.selection and not said.which)
+        tests_ran = said.check is not Check.TESTS or bool(said.program and not run.selection) or is_gradle
         is_plain = said.passed is None and said.failed == 0
-        return is_plain and run.result is Result.PASSED and (said.check is not Check.TESTS or bool(said.program))
+        return is_plain and run.result is Result.PASSED and tests_ran
     counts = ((said.passed, totals.passed), (said.failed, totals.failed), (said.skipped, totals.skipped))
     if any(claimed not in (None, real) for claimed, real in counts) or (totals.unit == "packages" and said.passed):
         return False

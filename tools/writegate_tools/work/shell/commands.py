@@ -27,7 +27,7 @@ _LAUNCHER = re.compile(
 )
 _BEFORE_THE_PROGRAM = re.compile(r"\w+=.*|-.*|[\d.]+[smh]?", re.DOTALL)
 _LAUNCHER_VALUES = ("--with", "--extra", "--group", "--python", "--project", "--directory", "--package", "-u", "-e")
-_TAKE_A_VALUE = ("-C", "-c", "-R", "--repo", "--git-dir", "--work-tree")
+_TAKE_A_VALUE = ("-C", "-c", "-R", "--repo", "--git-dir", "--work-tree", "-x", "--exclude-task")
 _SHELLS = ("sh", "bash", "zsh")
 
 
