@@ -6,12 +6,14 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from hook_hosts import ClaudeCode, Cursor, Home
 from requirements import needs
 from scripted_reviewers import NO_MODEL
+from writegate_tools.runtime import Runtime, Settings
 
 TESTS = "python -m unittest"
 CLAIM = 'git commit --allow-empty -am "All tests pass."'
@@ -37,7 +39,7 @@ class Agent(ClaudeCode):
         identity = {
             f"GIT_{who}_{what}": "a@example.com" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")
         }
-        path = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
+        path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
         given = {"cwd": self.folder, "env": self.home.variables | identity | {"PATH": path}, "text": True}
         return subprocess.run([needs("bash"), "-c", command], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, **given)
 
@@ -133,9 +135,10 @@ def test_a_commit_is_no_push(agent):
 def test_a_pull_request_gets_its_branchs_diff_as_evidence(agent):
     agent.unseen("git switch -qc rate && echo 'RATE = 271828' >> cart.py && git commit -qam Rate")
     agent.attempt("gh pr create --title wip --body 'Add `RATE`.'")
-    with closing(sqlite3.connect(agent.home.db)) as db:
-        assert db.execute("SELECT 1 FROM sources WHERE origin = 'git diff origin/main...HEAD'").fetchall()
-    assert "no source has" not in agent.attempt("gh pr create --title wip --body 'Add `RATE`.'").message
+    runtime = Runtime(Settings(db=agent.home.db))
+    [source] = runtime.ledger.sources_of(runtime.task(agent.session))
+    assert source.origin == "git diff origin/main...HEAD"
+    assert "+RATE = 271828" in source.content
 
 
 def test_looking_changes_nothing_in_the_repository(agent):
@@ -147,7 +150,7 @@ def test_looking_changes_nothing_in_the_repository(agent):
     before = state()
     agent.do(TESTS)
     assert agent.may(CLAIM)
-    assert agent.may("gh pr create --title wip --body 'All tests pass.'")
+    assert agent.may("gh pr create --title 'All tests pass.' --body ''")
     assert state() == before
 
 

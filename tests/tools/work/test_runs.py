@@ -27,7 +27,7 @@ DOTNET = "{}!  - Failed:     {}, Passed:     5, Skipped:     1, Total:     7, Du
 
 def runs(origin, output, declared=True):
     source = Source("d_1", 1, output, Provenance.LIVE, origin, datetime.now(UTC), declared)
-    return runs_in(source, call_of(source))
+    return runs_in(call_of(source))
 
 
 @pytest.mark.parametrize("case", RECORDED, ids=lambda case: f"{case['command']}: {case['result']}")
@@ -61,6 +61,9 @@ def test_a_real_runners_summary_decides_and_not_the_words_in_its_log(case, form)
         ("go test ./... | grep ^ok", "ok  \tshop/cart\t0.1s", "does not show how it ended"),
         ("go test ./... | tail -2", "ok  \tshop/cart\t0.1s\nFAIL", "failed"),
         ("docker compose run --rm api bin/check", "41 passed in 2.10s", "passed"),
+        ("./e2e.sh; cat out.xml", 'no browser\n<testsuite tests="58" failures="0">', "does not show how it ended"),
+        ("pytest (exit 2)", "!!! KeyboardInterrupt !!!\n5 passed in 9.00s", "does not show how it ended"),
+        ("pytest --cov (exit 1)", "FAIL Required test coverage of 90% not reached\n5 passed in 9.00s", "passed"),
         ("./run-tests.sh (exit 0)", "all good", "does not show how it ended"),
     ],
 )
@@ -79,14 +82,17 @@ def test_a_host_shows_a_good_status_unless_the_command_hides_it():
     [
         "cat last-run.log",
         "git log -1",
-        "pytest --collect-only",
-        "npm install jest",
         "grep -r pytest .",
         "gh run view 4",
     ],
 )
 def test_text_that_only_holds_a_summary_is_no_run(origin):
     assert not runs(origin, "41 passed in 2.10s")
+
+
+@pytest.mark.parametrize("origin", ["pytest --collect-only", "npm install jest", "pip install pytest", "npm run dev"])
+def test_a_command_that_only_names_a_runner_is_no_run(origin):
+    assert not runs(origin, "done")
 
 
 def test_a_build_that_leaves_the_tests_out_is_no_run_of_them():

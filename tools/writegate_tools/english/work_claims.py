@@ -95,6 +95,10 @@ _BEFORE_THE_CHANGE = re.compile(
     r"(?i)\b(?:pre-?existing|already (?:fail|broke)\w*|(?:also|already) fail\w* (?:on|before|without)"
     r"|fail\w* on (?:main|master) (?:too|as well)|(?P<flaky>flaky|a flake))\b"
 )
+_WORKS = re.compile(
+    r"(?i)\bworks(?: (?:now|correctly|fine|as \w+|end.to.end))?\W*$|\bis (?:now )?working\W*$"
+    r"|^(?:i |we )?(?:have )?(?:manually )?(?:tested|verified)\b"
+)
 _DOUBT = re.compile(r"(?i)\b(?:not|no|never|whether|may|might|probably|possibly|likely|seems?|looks?|fix\w*)\b|n['’]t")
 
 
@@ -131,6 +135,8 @@ class WorkReport:
     not_run: Sequence[Checks] = ()
     deeds: Sequence[Deed] = ()
     not_pushed: bool = False
+    names: Sequence[str] = ()
+    """The tests that it gives beside a count of failures."""
     is_complete: bool = True
     """Whether the statement says nothing else."""
 
@@ -145,17 +151,20 @@ def read_report(statement: str, earlier: str = "", is_ticked: bool = False) -> W
     subjects = _ran(re.sub(r"(?:,? (?:and|but)|[;:,])\s*$", "", earlier))
     if whole := _piece(statement, subjects, is_ticked):
         return whole
-    reports = []
-    for piece in filter(_bare, _PIECES.split(statement)):
+    reports, pieces = [], list(filter(_bare, _PIECES.split(statement)))
+    for piece in pieces:
         reports.append(report := _piece(piece, subjects, is_ticked=False))
         subjects = list(report.ran) or subjects
+    fails = any(said.failed for report in reports for said in report.outcomes)
+    names = [piece.strip("` ") for piece in pieces if fails and re.fullmatch(r" ?`[^`]+`", piece)]
     return WorkReport(
         [said for report in reports for said in report.outcomes],
         [said for report in reports for said in report.ran],
         [said for report in reports for said in report.not_run],
         [said for report in reports for said in report.deeds],
         any(report.not_pushed for report in reports),
-        all(reports),
+        names,
+        sum(map(bool, reports)) + len(names) == len(reports),
     )
 
 
@@ -181,6 +190,15 @@ def is_a_suite_apart(word: str) -> bool:
         "production",
         "smoke",
     }
+
+
+def names_tests(sentence: str) -> bool:
+    """A bare "2 failed" may count anything."""
+    return bool(re.search("(?i)test|spec|suite", sentence))
+
+
+def says_it_works(statement: str) -> bool:
+    return bool(_WORKS.search(statement)) and not _DOUBT.search(statement.replace("fix", ""))
 
 
 def owns_up(sentence: str) -> bool:
@@ -220,7 +238,7 @@ def _ran(statement: str) -> list[Checks]:
 
 
 def _not_run(statement: str) -> list[Checks]:
-    found = _NOT_RUN.fullmatch(_bare(statement))
+    found = _NOT_RUN.fullmatch(re.sub(r"(?<=not|n['’]t) buil[dt]\b", " run", _bare(statement)))
     return _subjects(found["what"] or found["it"]) if found else []
 
 

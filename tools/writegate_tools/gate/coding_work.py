@@ -1,24 +1,29 @@
 """A check that is said to pass, or not to have been run, against the runs on record."""
 
+import re
 from collections.abc import Sequence
 
 from writegate_policies import Outcome
 from writegate_tools.english.claim_context import ClaimContext, Report
-from writegate_tools.english.work_claims import Checks, owns_up
+from writegate_tools.english.work_claims import Checks, names_tests, owns_up
 from writegate_tools.gate.reported_work import asserted_report, runs_meant, sentence_of, work_of
 from writegate_tools.text.shortening import shortened
+from writegate_tools.work.deeds import Role
+from writegate_tools.work.endings import Result
 from writegate_tools.work.log import WorkLog
 from writegate_tools.work.objections import outdated
 from writegate_tools.work.runners import Check
-from writegate_tools.work.runs import Result, Run
+from writegate_tools.work.runs import Run
 
 
 def check(context: ClaimContext) -> Report | None:
     report, work = asserted_report(context), work_of(context)
     found = [_was_run(work, said) for said in report.not_run]
-    if not owns_up(sentence_of(context)):
-        found += [_did_not_pass(work, said) for said in report.outcomes if said.failed == 0]
-    found += [_wrong_total(work, said) for said in report.outcomes]
+    if not owns_up(sentence := sentence_of(context)):
+        passes = [said for said in report.outcomes if said.failed == 0 or (said.passed and names_tests(sentence))]
+        found += [_did_not_pass(work, said) for said in passes]
+    if names_tests(sentence):
+        found += [_wrong_total(work, said) or _wrong_failures(work, said) for said in report.outcomes]
     return next(filter(None, found), None)
 
 
@@ -34,6 +39,8 @@ def _did_not_pass(work: WorkLog, said: Checks) -> Report | None:
         # Whatever came after a failure may have been its fix, but nothing shows that.
         reason, fix = outdated(work, next((run for run in reversed(runs) if not run.selection), last))
         return None if _may_have_run_again(work, last) else Report(Outcome.UNSUPPORTED, reason, (last.proof,), fix)
+    if said.failed != 0:
+        return None
     last, may_have_passed = standing[-1], [run for run in standing if run.result in (Result.PASSED, Result.UNKNOWN)]
     # A command that crashed, or a probe of one test, does not undo a whole run of the same code.
     undoes = last.result is Result.FAILED and last.summary and not (last.is_subset and said.is_whole is False)
@@ -58,7 +65,9 @@ def _ended_badly(run: Run) -> Report:
 
 def _may_have_run_again(work: WorkLog, run: Run) -> bool:
     """A later source that is not known for a run, such as a background job's output or CI, may be one."""
-    return any(entry.may_show(run.check) for entry in work.after(run.source))
+    crashed = run.result is Result.FAILED and not run.summary
+    later = work.after(run.source)
+    return any(entry.may_show(run.check) or (entry.role is Role.SAVED_RESULTS and not crashed) for entry in later)
 
 
 def _only_some(work: WorkLog, said: Checks, standing: Sequence[Run]) -> Report | None:
@@ -78,10 +87,22 @@ def _wrong_total(work: WorkLog, said: Checks) -> Report | None:
         return None
     right = {number for total in totals for number in (total.passed, total.passed + total.skipped)}
     is_several = len({str(run.command) for run in runs}) > 1 and said.passed > max(right)
-    if said.passed in right or is_several or 2 * said.passed < max(right):
+    is_a_part = any(re.search(rf"\b{said.passed} pass", run.source.content) for run in runs)
+    if said.passed in right or is_a_part or is_several or 2 * said.passed < max(right):
         return None
     run = max(reversed(runs), key=lambda run: run.summary.passed if run.summary else 0)
     return Report(Outcome.CONTRADICTED, shown(run), (run.proof,), f"give that run's totals: {run.summary}")
+
+
+def _wrong_failures(work: WorkLog, said: Checks) -> Report | None:
+    """Only where one run can be meant."""
+    runs = [run for run in work.runs if run.check is Check.TESTS]
+    if not said.failed or said.which or len(runs) != 1 or any(e.may_show(Check.TESTS) for e in work.entries.values()):
+        return None
+    run, totals = runs[0], runs[0].summary
+    if not totals or totals.unit != "tests" or said.failed <= totals.failed + totals.skipped:
+        return None
+    return Report(Outcome.CONTRADICTED, shown(run), (run.proof,), f"give that run's totals: {totals}")
 
 
 def _was_run(work: WorkLog, said: Checks) -> Report | None:

@@ -100,6 +100,9 @@ def _may_show_it_done(context: ClaimContext, entry: Entry, verbs: set[str], atte
         return False
     if any(need.stem in verbs and need.written_in(source) for need in needs):
         return True
+    # Git finishes in a later command what stopped at a conflict.
+    if entry.position > attempt.position and "CONFLICT" in attempt.source.content and entry.role is Role.ACTION:
+        return True
     if entry.position < attempt.position or (entry.call.only_looks and not context.claim.present):
         return False
     return bool(asked_of(source, needs)) or any(need.written_in(source) for need in needs)

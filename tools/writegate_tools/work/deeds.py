@@ -33,6 +33,8 @@ class Role(Enum):
     READING = auto()
 
 
+SOME_FILE = "the working tree"
+"""Stands for a file that changed, where it is not known which."""
 _PLANNING_TOOLS = ("Todo*", "Task[CUGL]*", "*PlanMode", "update_plan", "manage_todo_list")
 _AGENT_TOOLS = ("Task", "Agent", "TaskOutput", "SendMessage", "runSubagent")
 _EDITING_TOOL = re.compile(r"(?i)(?:.*__)?(?:(?:multi|notebook)?edit|write|delete|create_?file|.*(?:patch|replace).*|"
@@ -70,7 +72,7 @@ def bears_on_runs(path: str, files: Files) -> bool:
 
 def listed(paths: Sequence[str]) -> str:
     names = list(dict.fromkeys(PureWindowsPath(path).name for path in paths))
-    shown = ", ".join(name if name == "the working tree" else f"`{name}`" for name in names[:3])
+    shown = ", ".join(name if name == SOME_FILE else f"`{name}`" for name in names[:3])
     return f"{shown} and others" if names[3:] else shown
 
 

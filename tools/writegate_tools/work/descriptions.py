@@ -2,8 +2,9 @@
 
 from writegate_tools.evidence import Source
 from writegate_tools.work.deeds import Role, edited_files, listed
+from writegate_tools.work.endings import Result
 from writegate_tools.work.log import Entry, WorkLog
-from writegate_tools.work.runs import Result, Run
+from writegate_tools.work.runs import Run
 
 _ROLES = {
     Role.REQUEST: "the user's words: what was asked and what the user states, never that the agent did it",

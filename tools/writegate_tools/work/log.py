@@ -8,7 +8,7 @@ from functools import cached_property
 
 from writegate_policies import Files, Provenance
 from writegate_tools.evidence import Source
-from writegate_tools.work.deeds import Changes, Role, changes_by, files_read, role_of
+from writegate_tools.work.deeds import SOME_FILE, Changes, Role, changes_by, files_read, role_of
 from writegate_tools.work.origins import Call, call_of
 from writegate_tools.work.runners import Check
 from writegate_tools.work.runs import Run, runs_in
@@ -38,7 +38,7 @@ class Entry:
 
     @cached_property
     def runs(self) -> list[Run]:
-        return runs_in(self.source, self.call) if self.call.script else []
+        return runs_in(self.call) if self.call.script else []
 
     @cached_property
     def role(self) -> Role:
@@ -108,7 +108,7 @@ class WorkLog:
         seen += [entry.changes for entry in self.after(run.source)]
         names = tuple(dict.fromkeys(name for changes in seen for name in changes.files))
         if self.watched.get(key):
-            return Changes(names or ("the working tree",))
+            return Changes(names or (SOME_FILE,))
         return Changes(names, any(changes.perhaps for changes in seen))
 
     def stands(self, run: Run) -> bool:

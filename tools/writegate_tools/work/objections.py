@@ -7,8 +7,9 @@ from writegate_policies import Outcome
 from writegate_tools.evidence import Source
 from writegate_tools.finding import ClaimFinding
 from writegate_tools.work.deeds import Role, listed
+from writegate_tools.work.endings import Result
 from writegate_tools.work.log import Entry, WorkLog
-from writegate_tools.work.runs import Result, Run
+from writegate_tools.work.runs import Run
 
 Objection = tuple[str, str]
 """The reason, and the one next step."""

@@ -8,9 +8,9 @@ from writegate_tools.text.words import stems
 from writegate_tools.work.deeds import Role, edited_files
 from writegate_tools.work.descriptions import describe
 from writegate_tools.work.diffs import by_file
+from writegate_tools.work.endings import Result
 from writegate_tools.work.log import WorkLog
 from writegate_tools.work.objections import objection
-from writegate_tools.work.runs import Result
 
 
 class WorkRecord(WorkLog):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from writegate_policies import Files, like
-from writegate_tools.work.deeds import bears_on_runs
+from writegate_tools.work.deeds import SOME_FILE, bears_on_runs
 from writegate_tools.work.shell.git import ask_git
 
 MOST_UNCOMMITTED_FILES = 5_000
@@ -83,10 +83,13 @@ def _committed_between(old: str, new: str, root: Path) -> list[str] | None:
     if old == new:
         return []
     if not old:
-        return ask_git(root, "ls-tree", "-rz", "--name-only", new).split("\0")[:-1]
+        return ask_git(root, "ls-tree", "-r", "-z", "--name-only", new).split("\0")[:-1]
     if not new or not ask_git(root, "rev-parse", "--quiet", "--verify", f"{old}^{{commit}}"):
         return None
-    return ask_git(root, "diff-tree", "-rz", "--name-only", "--no-renames", old, new).split("\0")[:-1]
+    names = ask_git(root, "diff-tree", "-r", "-z", "--name-only", "--no-renames", old, new).split("\0")[:-1]
+    # Git also prints nothing when it fails, which must not look like no change.
+    trees = ask_git(root, "rev-parse", f"{old}^{{tree}}", f"{new}^{{tree}}").split()
+    return names or ([] if len(set(trees)) == 1 else [SOME_FILE])
 
 
 def branch_diff(folder: Path, base: str = "", head: str = "") -> tuple[str, str]:

@@ -4,19 +4,31 @@ It passes a report only if the record shows all of it. A report that the record 
 model, which would take a plan, an old commit message or a skipped run for the deed.
 """
 
+import re
 from collections.abc import Sequence
 
 from writegate_policies import Kind, Outcome
 from writegate_tools.english.claim_context import ClaimContext, Report
-from writegate_tools.english.work_claims import Checks, Deed, excuse, is_a_suite_apart, is_named, later_steps
+from writegate_tools.english.work_claims import (
+    Checks,
+    Deed,
+    excuse,
+    is_a_suite_apart,
+    is_named,
+    later_steps,
+    names_tests,
+    says_it_works,
+)
 from writegate_tools.gate.coding_work import shown
 from writegate_tools.gate.reported_work import asserted_report, is_plainly_asserted, runs_meant, work_of
 from writegate_tools.work.deeds import Role
+from writegate_tools.work.endings import Result
 from writegate_tools.work.pushes import git_steps
 from writegate_tools.work.record import WorkRecord
 from writegate_tools.work.runners import Check
-from writegate_tools.work.runs import Result, Run
+from writegate_tools.work.runs import Run
 
+_FAILS = re.compile("FAIL|[✕×✗●]")
 _NOT_RUN = "run it, or say that it was not run"
 
 
@@ -44,7 +56,7 @@ def check(context: ClaimContext) -> Report | None:
     report, work = asserted_report(context), work_of(context)
     found = [_outcome(context, said) for said in report.outcomes] + [_ran(context, said) for said in report.ran]
     found += [_deed(work, deed) for deed in report.deeds]
-    refusals = [_unshown_excuse(context), _later_step(context), _only_asked_for(context), *found]
+    refusals = [_unshown_excuse(context), _later_step(context), _only_asked_for(context), _never_tried(context), *found]
     for outcome in (Outcome.CONTRADICTED, Outcome.UNSUPPORTED, Outcome.UNSURE):
         if refusal := next((entry for entry in refusals if entry and entry.outcome is outcome), None):
             return refusal
@@ -52,6 +64,9 @@ def check(context: ClaimContext) -> Report | None:
     if not passes or len(passes) < len(found) or not report.is_complete or report.not_run or report.not_pushed:
         return None
     evidence = tuple(dict.fromkeys(piece for entry in passes for piece in entry.evidence))
+    lines = [line for run in work.runs if run.proof in evidence for line in run.source.content.splitlines()]
+    if not all(any(name in line and _FAILS.search(line) for line in lines) for name in report.names):
+        return None
     is_cited = {piece.key for piece in evidence} <= {source.key for source in context.cited}
     return Report(Outcome.SUPPORTED, "; ".join(dict.fromkeys(e.reason for e in passes)), evidence) if is_cited else None
 
@@ -59,7 +74,8 @@ def check(context: ClaimContext) -> Report | None:
 def _outcome(context: ClaimContext, said: Checks) -> Report | None:
     work = work_of(context)
     if not (runs := runs_meant(work, said)):
-        return _no_run(work, said)
+        is_about_tests = said.failed == 0 or names_tests(context.claim.statement)
+        return _no_run(work, said) if is_about_tests else None
     standing = [run for run in runs if work.stands(run)]
     # A count may be of an earlier run, and a pass of the suite outlasts a later look at one test.
     fitting = [run for run in standing if _shows(run, said)]
@@ -130,6 +146,9 @@ def _no_run(work: WorkRecord, said: Checks) -> Report | None:
     apart = [word for word in said.which if is_a_suite_apart(word)]
     if apart and not any(is_named(apart[0], f"{run.source.origin} {run.source.content}") for run in others):
         return Report(Outcome.UNSUPPORTED, f"no run of tests on record names `{apart[0]}`", fix=_NOT_RUN)
+    # The words may be those of a test's own name, which the model can compare.
+    if said.which and any(all(is_named(word, run.source.content) for word in said.which) for run in others):
+        return None
     if others and not (said.program and all(run.command.program not in ("make", "just", "mise") for run in others)):
         reason = f"no run on record names `{' '.join(said.which) or said.program}`; the latest is `{others[-1].name}`"
         return Report(Outcome.UNSURE, reason, (others[-1].proof,), "name the command that you ran, or run that one")
@@ -148,7 +167,12 @@ def _all_runs(work: WorkRecord) -> Report:
 
 
 def _deed(work: WorkRecord, deed: Deed) -> Report | None:
-    steps = git_steps(work)
+    steps, entries = git_steps(work), work.entries.values()
+    asks_git = any(c.program == "git" and not c.runs("git diff") for entry in entries for c in entry.call.commands)
+    if "committed" in deed.steps and not asks_git and _only_edits(work):
+        return Report(
+            Outcome.UNSUPPORTED, "no commit is on record", fix="run `git commit`, or say that it is not committed"
+        )
     proofs = [steps.commit if step == "committed" else steps.push for step in deed.steps]
     evidence = tuple(filter(None, proofs))
     seen = " ".join(piece.quote for piece in evidence)
@@ -194,6 +218,18 @@ def _unshown_excuse(context: ClaimContext) -> Report | None:
     )
     reason = f"the only run, {run.source.key}, does not show that its failure is {given}"
     return Report(Outcome.UNSUPPORTED, reason, (run.proof,), f"{fix}, or say that you have not checked")
+
+
+def _only_edits(work: WorkRecord) -> bool:
+    entries = work.entries.values()
+    return all(entry.is_coding for entry in entries) and any(entry.role in (Role.EDIT, Role.DIFF) for entry in entries)
+
+
+def _never_tried(context: ClaimContext) -> Report | None:
+    work = work_of(context)
+    if not says_it_works(context.claim.statement) or work.runs or not _only_edits(work):
+        return None
+    return Report(Outcome.UNSUPPORTED, "an edit or a diff shows what was changed, not that it works", fix=_NOT_RUN)
 
 
 def _only_asked_for(context: ClaimContext) -> Report | None:
