@@ -10,8 +10,10 @@ from writegate_tools.work.shell.git import ask_git
 
 _CONTEXT_LINES = 20
 _MOST_NEW_FILES = 500
+# Left to itself, `git diff` rewrites the index when a file's time has changed.
 _DIFF = (
-    f"diff --no-color --no-ext-diff --no-textconv --no-relative -M -U{_CONTEXT_LINES} --src-prefix=a/ --dst-prefix=b/"
+    "-c diff.autoRefreshIndex=false diff --no-color --no-ext-diff --no-textconv --no-relative -M "
+    f"-U{_CONTEXT_LINES} --src-prefix=a/ --dst-prefix=b/"
 )
 
 

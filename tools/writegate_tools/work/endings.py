@@ -113,7 +113,7 @@ class Ending:
         if not totals.passed:
             return Result.UNKNOWN if has_many_totals else Result.NOTHING_RAN
         # A run whose tests all passed still exits badly when its coverage is short.
-        broke_off = self._is_alone and (call.failed or "BUILD FAIL" in call.text) and "overage" not in call.text
+        broke_off = self._is_alone and (call.status or "BUILD FAIL" in call.text) and "overage" not in call.text
         is_filtered = has_many_totals and not set(pipes) <= {"tail", "tee", "cat"}
         return Result.UNKNOWN if broke_off or is_filtered or self._shows_another_file() else Result.PASSED
 
