@@ -26,6 +26,7 @@ def test_a_catch_leads_to_its_claim_and_the_marks_given_there_are_counted(page, 
     expect(region(page, "Why writes did not pass").get_by_role("listitem")).to_contain_text(["contradicts", "at all"])
     expect(region(page, "Could not be checked")).to_contain_text("jira_add_comment")
 
+    expect(button(page, "Show more catches")).to_be_hidden()
     region(page, "Catches").get_by_role("link", name=held).click()
     expect(region(page, "Evidence")).to_contain_text("Claim 2 of 3")
     button(page, "Confirm catch").click()

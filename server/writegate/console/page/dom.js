@@ -85,7 +85,8 @@ export function reveal(element, box) {
   const [left, top] = [inner.left - outer.left, inner.top - outer.top];
   const [spareWidth, spareHeight] = [box.clientWidth - inner.width, box.clientHeight - inner.height];
   // Sideways it moves as little as it can, since a row's name is at its start.
-  const across = left < 0 || spareWidth < 2 * MARGIN ? left - MARGIN : Math.max(left - spareWidth + MARGIN, 0);
+  const furthest = spareWidth > 2 * MARGIN ? spareWidth - MARGIN : box.clientWidth / 4;
+  const across = left < 0 ? left - furthest : Math.max(left - furthest, 0);
   box.scrollBy(across, top < 0 || top > spareHeight ? top - Math.max(spareHeight / 2, MARGIN) : 0);
 }
 

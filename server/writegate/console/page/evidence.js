@@ -73,6 +73,6 @@ function rowView({ line, pieces, left_out: leftOut }, key) {
       toast(error.message);
     }
   };
-  const gap = h("button.gap", { onclick }, `Show ${pieces[0].text}`);
+  const gap = h("button.gap", { onclick }, h("span", `Show ${pieces[0].text}`));
   return gap;
 }

@@ -9,7 +9,7 @@ const STACK = ["block", "unverified", "allow"];
 const CATCHES_AT_ONCE = 20, CLAIMS_SHOWN = 3, DAY_LABELS = 8, MOST_BARS = 100;
 const DAY = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", timeZone: "UTC" });
 const page = byId("overview"), load = latestOnly();
-let chosen, shown, listed;
+let chosen, shown, listed = CATCHES_AT_ONCE;
 
 export function showOverview({ since }) {
   document.title = "Overview · Writegate";
@@ -50,15 +50,15 @@ const card = (name, title, aside, ...content) => h(`section.card.${name}`, { "ar
 
 function tiles({ total, decisions, outcomes, unchecked }) {
   const tile = (tone, picture, name, number, note) => h(`li.card.${tone}`, h("h2", icon(picture), name), h("b", figure(number)), h("p.soft", note));
-  const parts = (...pairs) => pairs.filter(([number]) => number).map(([number, words]) => `${figure(number)} ${words}`).join(", ");
-  const observing = outcomes.observed > outcomes.stopped;
+  const main = outcomes.observed > outcomes.stopped ? "observed" : "stopped";
+  const others = Object.keys(OUTCOMES).filter((way) => way !== main && outcomes[way]).map((way) => `${figure(outcomes[way])} ${OUTCOMES[way].toLowerCase()}`);
   return h("ol.tiles", { "aria-label": "Totals" },
     tile("plain", "search", "Writes", total, `${figure(decisions.allow)} allowed`),
     tile("block", "cross", "Blocked", decisions.block, `${Math.round((100 * decisions.block) / total)}% of all`),
-    tile("unverified", "question", "Unverified", decisions.unverified, parts([unchecked.length, "could not be checked at all"]) || "Never counted as a pass"),
-    tile("reference", observing ? "eye" : "pause", OUTCOMES[observing ? "observed" : "stopped"], observing ? outcomes.observed : outcomes.stopped,
-      parts(observing ? [outcomes.stopped, "stopped"] : [outcomes.observed, "more would have been"], [outcomes.warned, "sent with a warning"],
-        [outcomes.overridden, "sent on an approval"], [outcomes.check_only, "only checked"]) || "Blocked or unverified"));
+    tile("unverified", "question", "Unverified", decisions.unverified,
+      unchecked.length ? `${figure(unchecked.length)} could not be checked at all` : "Never counted as a pass"),
+    tile("reference", main === "observed" ? "eye" : "pause", OUTCOMES[main], outcomes[main],
+      others.length ? `Also ${others.join(", ")}` : "Blocked or unverified"));
 }
 
 function chart(days) {
