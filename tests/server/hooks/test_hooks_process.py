@@ -131,10 +131,10 @@ def test_a_check_that_outlasts_the_hook_or_dies_is_a_refusal(home):
     slow = program(home.path, code, home.path / "signal")
     options = [*home.options, "--reviewer", slow]
     home.run("hook", "claude-code", *options, stdin=json.dumps({"prompt": SEEN}))
-    # A paraphrase, since the gate would pass the user's own words without the reviewer.
-    write = WRITE.replace("replaced", "swapped")
     for number, reason in ((0, "the time ran out"), (signal.SIGKILL, "stopped without an answer")):
         (home.path / "signal").write_text(str(int(number)))
+        # A new text each time, since a second try would only wait for the review that is under way.
+        write = WRITE.replace("replaced", "changed" if number else "swapped")
         limit = "" if number else "client.REFUSAL_SECONDS = 57"
         answer = json.loads(hook_after(home, limit, write, options).stdout)["hookSpecificOutput"]
         assert answer["permissionDecision"] == "deny" and reason in answer["permissionDecisionReason"]
