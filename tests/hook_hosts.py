@@ -25,12 +25,10 @@ for claim in material["claims"]:
     claims.append({"id": claim["id"], "quotes": quotes, "reason": "compared word for word", "verdict": verdict})
 print(json.dumps({"claims": claims}))
 """
-# Gives each claim the verdict and the quote in its arguments, after the seconds in its third.
+# Gives each claim the verdict and the quote in its arguments.
 TOLD = """
-import time
 material = json.loads(sys.stdin.read().partition("\\nInput:\\n")[2])
-verdict, words, *seconds = sys.argv[1:]
-time.sleep(sum(map(float, seconds)))
+verdict, words = sys.argv[1:]
 quotes = [{"source": s["key"], "text": words} for s in material["sources"] if words in s["content"]]
 answer = {"quotes": quotes, "reason": "as the test asked", "verdict": verdict}
 print(json.dumps({"claims": [{"id": claim["id"], **answer} for claim in material["claims"]]}))

@@ -24,6 +24,7 @@ _WITHDRAWS = phrases("""
 _TROUBLE = re.compile(
     r"(?i)(?<!\b0 )(?<!\bno )\b(?:failed|error|denied|forbidden|refused|timed out)\b(?!\W{1,4}(?:0|false|null))"
 )
+_CONDITION = re.compile(r"(?:^|[;&] ?)(?:test|\[\[?) (?P<negated>! )?[^;&|]*$")
 _HOW_FAR_A_CORRECTION_REACHES = 1000
 _ENVIRONMENTS = {
     name: re.compile(rf"(?i)(?<![a-z])(?:{spellings})(?![a-z])")
@@ -39,7 +40,7 @@ _ENVIRONMENTS = {
 
 def misreading(context: ClaimContext, evidence: tuple[Evidence, ...]) -> Report | None:
     checks = (_overtaken, _withdrawn, _of_another_environment, _saved_earlier, _date_in_doubt, _went_wrong)
-    found = (check(context, piece) for piece in evidence for check in checks)
+    found = (check(context, piece) for piece in evidence for check in (*checks, _condition_was_false))
     return next(filter(None, found), None) or _only_asked_for(context, evidence) or _much_read_since(context, evidence)
 
 
@@ -130,6 +131,16 @@ def _went_wrong(context: ClaimContext, piece: Evidence) -> Report | None:
         return None
     reason = f"{piece.key} has `{shortened(piece.quote[max(trouble.start() - 60, 0) :])}`, so it may not have worked"
     return Report(Outcome.UNSURE, reason, (piece,), "check that it worked, or say that it was tried")
+
+
+def _condition_was_false(context: ClaimContext, piece: Evidence) -> Report | None:
+    """`test -f cert.pem` has the words of "cert.pem exists" whichever its answer was."""
+    source = context.source_of(piece)
+    condition = _CONDITION.search(source.origin)
+    if not (condition and source.document.exit_status) or (context.needs.negated and not condition["negated"]):
+        return None
+    reason = f"{source.key} asked `{shortened(source.origin, 80)}`, and the answer was no"
+    return Report(Outcome.UNSURE, reason, (piece,), "report that answer, or show it with a command that prints it")
 
 
 def _only_asked_for(context: ClaimContext, evidence: tuple[Evidence, ...]) -> Report | None:

@@ -9,6 +9,7 @@ from writegate_tools.evidence import Source
 from writegate_tools.text.words import phrases, stem, stems
 
 _SWEEPS = phrases("no, none, nothing, never, all, every, only, any, nobody, anywhere, a single, not one")
+_SEARCH = re.compile(r"(?:Grep|Glob) \{")
 _ZERO_OF = re.compile(r"(?<![\d.])0 ([A-Za-z]+)")
 _FIX = 'read the whole of it, or limit the claim to what you saw ("in the last 200 lines")'
 
@@ -16,6 +17,8 @@ _FIX = 'read the whole of it, or limit the claim to what you saw ("in the last 2
 def only_a_part(context: ClaimContext, match: Match) -> Report | None:
     needs, hits = context.needs, match.needed
     is_counted = any(working.explains and working.method in ("count", "sum") for working in match.workings)
+    # The numbers in a search's matches are those of lines, and none of them is a total.
+    is_counted |= context.claim.kind is Kind.COUNT and any(_SEARCH.match(hit.source.origin) for hit in hits)
     if not hits or context.claim.kind is Kind.RECOMMENDATION or not (is_counted or _SWEEPS.search(needs.wording)):
         return None
     source = hits[0].source
