@@ -95,7 +95,9 @@ def _wrong_total(work: WorkLog, said: Checks) -> Report | None:
 
 
 def _wrong_failures(work: WorkLog, said: Checks) -> Report | None:
-    """Only where one run can be meant."""
+    """Only where one run can be meant. In "39 of 44 pass" the other five need not have failed."""
+    if said.passed is not None:
+        return None
     runs = [run for run in work.runs if run.check is Check.TESTS]
     if not said.failed or said.which or len(runs) != 1 or any(e.may_show(Check.TESTS) for e in work.entries.values()):
         return None
