@@ -191,4 +191,5 @@ class Guard:
     async def _keep(self, task: str, work: Callable[[Runtime, int], Capture | None]) -> Capture | None:
         # The call has been made, so its result is kept even if the caller has given up waiting.
         with anyio.CancelScope(shield=True):
-            return await run_sync(self._backlog.store, self.runtime, task, lambda at: work(at, self._enter(task)))
+            kept = await run_sync(self._backlog.store, self.runtime, task, lambda at: work(at, self._enter(task)))
+        return kept

@@ -2,8 +2,9 @@
 
 import sqlite3
 import threading
+import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from writegate_tools.ledger.migrations import MIGRATION_SET, MIGRATIONS, pending
 from writegate_tools.ledger.session import BUSY_SECONDS, NoLedger, insertion
 
 _SETTINGS = ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON")
+_TRY_MILLISECONDS = 20
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
@@ -66,19 +68,24 @@ class SqliteStore:
         finally:
             self._lock.release()
 
-    def snapshot(self) -> AbstractContextManager[SqliteSession]:
-        return self._transaction("BEGIN")
-
-    def writing(self) -> AbstractContextManager[SqliteSession]:
-        # IMMEDIATE, since a transaction that reads first cannot wait for another process's write.
-        return self._transaction("BEGIN IMMEDIATE")
-
     @contextmanager
-    def _transaction(self, begin: str) -> Iterator[SqliteSession]:
+    def snapshot(self) -> Iterator[SqliteSession]:
         with self.reading() as session:
-            session.execute(begin)
+            session.execute("BEGIN")
             with self._connection:
                 yield session
+
+    @contextmanager
+    def writing(self) -> Iterator[SqliteSession]:
+        deadline = time.monotonic() + BUSY_SECONDS
+        while True:
+            with self.reading() as session:
+                if _began_writing(session, is_last_try=time.monotonic() > deadline):
+                    with self._connection:
+                        yield session
+                    return
+            # The connection is given up between tries, so that this process's readers go on.
+            time.sleep(_TRY_MILLISECONDS / 1000)
 
     def erase_deleted(self) -> None:
         # `secure_delete` has zeroed the freed pages, but the journal still holds their old versions.
@@ -97,6 +104,20 @@ class SqliteStore:
     def close(self) -> None:
         with self._lock:
             self._connection.close()
+
+
+def _began_writing(session: SqliteSession, is_last_try: bool) -> bool:
+    session.rows(f"PRAGMA busy_timeout = {_TRY_MILLISECONDS}")
+    try:
+        # IMMEDIATE, since a transaction that reads first cannot wait for another process's write.
+        session.execute("BEGIN IMMEDIATE")
+    except sqlite3.OperationalError as error:
+        if is_last_try or error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
+            raise
+        return False
+    finally:
+        session.rows(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}")
+    return True
 
 
 @contextmanager
