@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
+from writegate_tools.errors import LedgerError
 from writegate_tools.guard import open_calls
 from writegate_tools.guard.open_calls import OpenCall
 from writegate_tools.runtime import Runtime
@@ -15,7 +16,12 @@ _LASTS_SECONDS = 900
 
 
 def announce(runtime: Runtime, task: str, arguments: Mapping[str, Any]) -> None:
-    open_calls.keep(runtime.ledger, runtime.task(task), _name(arguments), OpenCall(runtime.clock().isoformat(), []))
+    now = runtime.clock()
+    try:
+        open_calls.keep(runtime.ledger, runtime.task(task), _name(arguments), OpenCall(now.isoformat(), []))
+    except LedgerError:
+        # A read goes ahead, but the gateway will not know that its result is this task's.
+        runtime.ledger.gaps.note(runtime.ledger.owner or "", task, now)
 
 
 def announced_task(runtime: Runtime, arguments: Mapping[str, Any] | None) -> str:

@@ -4,6 +4,7 @@ Until then the task has a gap, which outdates its older readings. If the process
 """
 
 import copy
+import logging
 import threading
 import time
 from collections import deque
@@ -37,7 +38,8 @@ class Backlog:
             if self.is_empty(within=2 * _RETRY_SECONDS):
                 return work(runtime)
         except LedgerError as error:
-            logger.warning("a result waits to be stored: %s", error)
+            # It names only the ledger, and masking it could keep the read waiting for the rules to load.
+            logging.getLogger("writegate").warning("a result waits to be stored: %s", error)
         except Exception:
             logger.exception("a result could not be captured")
             ledger.gaps.note(ledger.owner or "", task, now)

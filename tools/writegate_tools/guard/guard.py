@@ -192,4 +192,4 @@ class Guard:
         # The call has been made, so its result is kept even if the caller has given up waiting.
         with anyio.CancelScope(shield=True):
             kept = await run_sync(self._backlog.store, self.runtime, task, lambda at: work(at, self._enter(task)))
-        return kept
+        return kept  # noqa: RET504 (mypy takes the scope for one that may swallow the return)
