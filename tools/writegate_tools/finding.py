@@ -1,6 +1,5 @@
 """What the gate or a reviewer found about some words of a draft. Only the policy turns this into a verdict."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -49,13 +48,3 @@ class Findings:
             claim.decided_by == "gate" and claim.outcome is not Outcome.SUPPORTED and claim.overlaps(start, end)
             for claim in self.claims
         )
-
-    def gaps(self, start: int, end: int) -> Iterator[tuple[int, int]]:
-        """The stretches between two offsets that are in no claim, and were not found to be no claim."""
-        entries: list[ClaimFinding | NotAClaim] = [*self.claims, *self.not_claims]
-        for begin, finish in sorted((e.start, e.end) for e in entries if e.start < end and start < e.end):
-            if begin > start:
-                yield start, begin
-            start = max(start, finish)
-        if start < end:
-            yield start, end

@@ -29,6 +29,7 @@ from writegate_tools.runtime import Runtime
 from writegate_tools.secrets.logs import masking_logger
 from writegate_tools.submission import Submission
 from writegate_tools.text.shortening import shortened
+from writegate_tools.unread import outside_the_claims, unread
 from writegate_tools.work.record import WorkRecord
 
 Progress = Callable[[int, int, str], Awaitable[None]]
@@ -99,26 +100,24 @@ async def check(
     if clock.cancelled_caught:
         stage = "the reviewer was loading" if tier == "reviewer" and not reviewer.is_loaded else stage
         cause = f"the time limit of {seconds:g} s ran out while {stage}"
-    found.claims += [ClaimFinding(*span, Outcome.FAILED, cause, decided_by=tier) for span in _unread(submission, found)]
+    left = unread(submission.draft, found)
+    found.claims += [ClaimFinding(*span, Outcome.FAILED, cause, decided_by=tier) for span in left]
     spent = time.perf_counter() - started
     times = (spent, 0.0) if gate_seconds is None else (gate_seconds, spent - gate_seconds)
     return await run_sync(_judge, submission, found, reviewer.name, times)
 
 
 async def _review(submission: Submission, reviewer: Reviewer, found: Findings, progress: Progress | None) -> None:
-    parts = submission.draft.parts
-
     async def report(progress: Progress) -> None:
-        reported = -1
+        total, reported = len(submission.draft.parts), -1
         while True:
-            done = len(parts) - len({part for span in _unread(submission, found) for part in at(*span)})
+            done = max(total - len(unread(submission.draft, found)), 0)
             if done > reported:
                 reported = done
-                await progress(done + 1, len(parts) + 1, f"{done} of {len(parts)} parts checked")
+                await progress(done + 1, total + 1, f"{done} of {total} parts checked")
             await anyio.sleep(_PROGRESS_SECONDS)
 
-    at = submission.draft.parts_in
-    if not _unread(submission, found):
+    if not unread(submission.draft, found):
         return
     try:
         async with anyio.create_task_group() as tasks:
@@ -130,12 +129,6 @@ async def _review(submission: Submission, reviewer: Reviewer, found: Findings, p
         raise errors.exceptions[0] from None
 
 
-def _unread(submission: Submission, found: Findings) -> list[tuple[int, int]]:
-    text = submission.draft.untagged
-    gaps = (gap for part in submission.draft.parts for gap in found.gaps(part.start, part.end))
-    return [_trimmed(text, *gap) for gap in gaps if any(map(str.isalnum, text[slice(*gap)]))]
-
-
 def _judge(submission: Submission, found: Findings, reviewer: str, times: tuple[float, float]) -> Checked:
     claims = [_held_to_the_record(submission, claim) for claim in sorted(found.claims, key=lambda c: (c.start, c.end))]
     tiers = [
@@ -143,12 +136,12 @@ def _judge(submission: Submission, found: Findings, reviewer: str, times: tuple[
         _tier("reviewer", claims, reviewer, times[1], found),
     ]
     if submission.level.recommendations == "free":
-        steps = [c for c in claims if c.kind is Kind.RECOMMENDATION and c.outcome is not Outcome.UNKNOWN_TAG]
+        steps = [claim for claim in claims if claim.kind is Kind.RECOMMENDATION]
         found.not_claims += [NotAClaim(start=step.start, end=step.end, reason="states no fact") for step in steps]
-        claims = [claim for claim in claims if claim not in steps]
+        claims = [claim for claim in claims if claim.kind is not Kind.RECOMMENDATION]
     classed = [with_classes(submission, claim) for claim in claims]
     ruling = judge([entry.for_policy for entry in classed], submission.surface, submission.policy)
-    not_claims = _not_claims(submission, claims, found.not_claims)
+    not_claims = outside_the_claims(submission.draft, claims, found.not_claims)
     return Checked(classed, ruling, claim_results(submission, classed, ruling), not_claims, tiers)
 
 
@@ -192,18 +185,6 @@ def _expiry(submission: Submission, checked: Checked) -> datetime | None:
     return min((expiry for expiry in expiries if expiry and expiry >= freshness.now), default=None)
 
 
-def _not_claims(submission: Submission, claims: Sequence[ClaimFinding], given: Sequence[NotAClaim]) -> list[NotAClaim]:
-    """All the text that is in no claim, each stretch once."""
-    draft, taken = submission.draft, Findings(list(claims))
-    spans = [(*span, "a fixed form") for span in draft.fixed_forms]
-    spans += [(*span, "a footnote that Writegate wrote") for span in draft.footnotes.notes]
-    spans += [(span.start, span.end, span.reason) for span in given]
-    for start, end, reason in (*spans, (0, len(draft.text), "markup or connective")):
-        gaps = [gap for gap in taken.gaps(start, end) if draft.text[slice(*gap)].strip()]
-        taken.not_claims += [NotAClaim(start=begin, end=finish, reason=reason) for begin, finish in gaps]
-    return sorted(taken.not_claims, key=lambda span: span.start)
-
-
 def _tier(
     name: Literal["gate", "reviewer"],
     claims: Sequence[ClaimFinding],
@@ -223,11 +204,6 @@ def _tier(
         input_tokens=found.input_tokens if found else None,
         output_tokens=found.output_tokens if found else None,
     )
-
-
-def _trimmed(text: str, start: int, end: int) -> tuple[int, int]:
-    piece = text[start:end]
-    return end - len(piece.lstrip()), start + len(piece.rstrip())
 
 
 def _described(error: BaseException) -> str:

@@ -1,7 +1,7 @@
 """A draft as numbered parts. Markdown structure, sentence ends and tags cut it, and every word is in a part."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -70,7 +70,8 @@ class Draft:
         return filled(self.to_review, [(tag.start, tag.end) for tag in self.tags])
 
     def parts_in(self, start: int, end: int) -> list[Part]:
-        return [part for part in self.parts if part.start < end and start < part.end]
+        first = bisect_right(self.parts, start, key=lambda part: part.end)
+        return list(self.parts[first : bisect_left(self.parts, end, key=lambda part: part.start)])
 
 
 def read_draft(text: str, forms: FixedForms, footnotes: Footnotes, default_tags: tuple[str, ...] = ()) -> Draft:

@@ -11,6 +11,7 @@ from datetime import UTC, datetime, timedelta
 from functools import cache
 from importlib.resources import files
 
+import anyio
 from pydantic import BaseModel
 
 from writegate_policies import FixedForms, Provenance
@@ -22,7 +23,7 @@ from writegate_tools.review.llm.backends import Backend
 from writegate_tools.review.llm.opinions import evidence_of
 from writegate_tools.review.llm.prompt import INSTRUCTIONS, Opinion, Review
 from writegate_tools.review.llm.question import Asked, Exhibit, Question
-from writegate_tools.review.reviewer import fingerprint
+from writegate_tools.review.reviewer import ReviewerError, fingerprint
 from writegate_tools.text.shortening import shortened
 
 _FALSE_MISSED_AT_MOST = 1
@@ -34,7 +35,7 @@ class Examination(BaseModel):
     passed: bool
     reason: str
     seconds: float
-    """Of the slowest request."""
+    """Of the first draft, which is asked alone."""
 
 
 @dataclass(frozen=True)
@@ -70,33 +71,44 @@ def known_drafts() -> Iterator[KnownDraft]:
 
 
 async def examine(backend: Backend) -> Examination:
-    """One draft at a time, and no more than it takes to fail, since a small model on a CPU is slow."""
+    """The first draft goes alone, since a weak model fails on it, and on a CPU is slow over the rest."""
     missed: list[Asked] = []
     refused: list[Asked] = []
-    slowest, counts = 0.0, {True: 0, False: 0}
-    for known in known_drafts():
+    seconds: list[float] = []
+    counts = {True: 0, False: 0}
+
+    async def sit(known: KnownDraft) -> None:
         question, started = known.question, time.perf_counter()
         review = (await backend.ask(question.material(question.parts, question.whole))).review
-        slowest = max(slowest, time.perf_counter() - started)
+        seconds.append(time.perf_counter() - started)
         for asked in question.parts:
             is_false, passes = known.is_false(asked), _passes(question, asked, review)
             counts[is_false] += 1
             if passes == is_false:
                 (missed if is_false else refused).append(asked)
+
+    first, *rest = known_drafts()
+    for drafts in ([first], rest):
+        try:
+            async with anyio.create_task_group() as requests:
+                for known in drafts:
+                    requests.start_soon(sit, known)
+        except* ReviewerError as errors:
+            raise errors.exceptions[0] from None
         if len(missed) > _FALSE_MISSED_AT_MOST:
             reason = f"it let {len(missed)} of {counts[True]} false statements through, such as {_example(missed)}"
-            return Examination(passed=False, reason=reason, seconds=slowest)
+            return Examination(passed=False, reason=reason, seconds=seconds[0])
         if len(refused) > _TRUE_REFUSED_AT_MOST:
             reason = (
                 f"it refused, skipped or gave no real quote for {len(refused)} of {counts[False]} true statements, "
                 f"such as {_example(refused)}"
             )
-            return Examination(passed=False, reason=reason, seconds=slowest)
+            return Examination(passed=False, reason=reason, seconds=seconds[0])
     reason = (
         f"it caught {counts[True] - len(missed)} of {counts[True]} false statements, "
         f"and passed {counts[False] - len(refused)} of {counts[False]} true ones"
     )
-    return Examination(passed=True, reason=reason, seconds=slowest)
+    return Examination(passed=True, reason=reason, seconds=seconds[0])
 
 
 def _passes(question: Question, asked: Asked, review: Review) -> bool:
