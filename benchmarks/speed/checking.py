@@ -43,7 +43,8 @@ class _Check:
 
 def _warm(folder: Path, reviewer: str) -> Runtime:
     runtime = Runtime(Settings(db=folder / "ledger.db", reviewer=reviewer, deadline=600))
-    # The first check also imports libraries and loads the model.
+    anyio.run(runtime.reviewer_for(SURFACE).ready)
+    # The first check also imports libraries.
     _Check(runtime, conversation(6, 2)).decide()
     return runtime
 
