@@ -216,9 +216,9 @@ def test_the_action_keeps_a_pull_requests_text_as_text(propose, repository, home
     (home / "writegate/bin/writegate").chmod(0o755)
     (home / "test run.txt").write_text("2 failed, 212 passed in 3.1s")
     propose(RAISED, 'Fix "; touch ran; " and $(touch ran)', f"{UNTESTED}\n\nIt took 90%\r\n::add-mask::of 7 days.")
-    inputs = {"TEST_OUTPUT": f"{home / 'test run.txt'}\n", "WRITEGATE_REVIEWER": GATE[1], "WRITEGATE_OBSERVE": "false"}
+    inputs = {"TEST_OUTPUT": f"{home / 'test run.txt'}\n", "WRITEGATE_REVIEWER": "local", "WRITEGATE_OBSERVE": "false"}
     assert inputs.keys() <= steps[-1]["env"].keys()
-    runner = {"RUNNER_TEMP": str(home), "GITHUB_EVENT_PATH": str(home / "event.json")}
+    runner = {"RUNNER_TEMP": str(home), "WRITEGATE_MODEL_DIR": GATE[1], "GITHUB_EVENT_PATH": str(home / "event.json")}
     script = [needs("bash"), "-eo", "pipefail", "-c", steps[-1]["run"]]
     done = subprocess.run(script, env=os.environ | inputs | runner, capture_output=True, text=True)
     assert done.returncode == 1, done.stderr
