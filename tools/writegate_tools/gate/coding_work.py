@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 
 from writegate_policies import Outcome
+from writegate_tools.english.check_claims import Checks
 from writegate_tools.english.claim_context import ClaimContext, Report
-from writegate_tools.english.work_claims import Checks, names_tests, owns_up
+from writegate_tools.english.work_claims import names_tests, owns_up
 from writegate_tools.gate.reported_work import asserted_report, runs_meant, sentence_of, work_of
 from writegate_tools.text.shortening import shortened
 from writegate_tools.work.deeds import Role
@@ -21,7 +22,7 @@ def check(context: ClaimContext) -> Report | None:
     found = [_was_run(work, said) for said in report.not_run]
     if not owns_up(sentence := sentence_of(context)):
         passes = [said for said in report.outcomes if said.failed == 0 or (said.passed and names_tests(sentence))]
-        found += [_did_not_pass(work, said) for said in passes]
+        found += [did_not_pass(work, said) for said in passes]
     if names_tests(sentence):
         found += [_wrong_total(work, said) or _wrong_failures(work, said) for said in report.outcomes]
     return next(filter(None, found), None)
@@ -31,7 +32,7 @@ def shown(run: Run) -> str:
     return f"`{run.name}` ({run.source.key}) has `{shortened(' '.join(run.proof.quote.split()))}`"
 
 
-def _did_not_pass(work: WorkLog, said: Checks) -> Report | None:
+def did_not_pass(work: WorkLog, said: Checks) -> Report | None:
     if not (runs := runs_meant(work, said)):
         return None
     last, standing = runs[-1], [run for run in runs if work.stands(run)]

@@ -4,11 +4,13 @@ import re
 from functools import lru_cache
 
 from writegate_policies import Kind
+from writegate_tools.english.check_claims import Checks, is_named
 from writegate_tools.english.claim_context import ClaimContext
 from writegate_tools.english.claims import Form
-from writegate_tools.english.work_claims import Checks, WorkReport, is_asserted, is_named, read_report
+from writegate_tools.english.work_claims import WorkReport, is_asserted, read_report
 from writegate_tools.work.log import WorkLog
 from writegate_tools.work.record import WorkRecord
+from writegate_tools.work.runners import Check
 from writegate_tools.work.runs import Run
 
 _TICKED = re.compile(r"\[[xX]\] *\Z")
@@ -51,8 +53,12 @@ def asserted_report(context: ClaimContext) -> WorkReport:
 def runs_meant(work: WorkLog, said: Checks) -> list[Run]:
     """Oldest first. A task runner, such as `npm run lint`, prints the name of the program that it runs."""
     runs = [run for run in work.runs if run.check is said.check]
+    # After a later run here, "all checks pass" is about the checks that were run here.
+    if said.check is Check.CI and not said.is_whole and runs and work.runs[-1] is not runs[-1]:
+        return []
     if said.program:
-        runs = [run for run in runs if run.command.runs(said.program) or said.program in run.source.content[:300]]
+        names = {said.program, re.sub(r"^(gradle|mvn)\b", r"\1w", said.program)}
+        runs = [run for run in runs if any(map(run.command.runs, names)) or said.program in run.source.content[:300]]
     words = [word.casefold() for word in said.which]
     named = [run for run in runs if all(is_named(word, run.source.origin) for word in words)]
     if words == ["unit"] and not named:

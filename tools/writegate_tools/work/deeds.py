@@ -130,6 +130,8 @@ def changes_by(call: Call, files: Files, after: Command | None = None) -> Change
     commands = call.commands[call.commands.index(after) + 1 :] if after else call.commands
     # What a program saves, such as a run's own report, is no change to the code.
     working = [c for c in commands if (c.saved_to and _types_text(c)) or not (c.is_helper or only_looks(c))]
+    if sum(command.runs("git stash") for command in commands) == 2:
+        working = [command for command in working if not command.runs("git stash")]
     for command in working:
         edited, is_sure = files_edited(command)
         # What is removed after a run is most often the agent's own scratch file.

@@ -28,6 +28,7 @@ _RUNNER_PASSED = {
         Check.TYPES: r"Success: no issues found|0 errors, ",
     }.items()
 }
+_CARGO_FINISHED = re.compile(r"(?m)^ *Finished .* target\(s\) in .*")
 _NO_GRADLE_TESTS = re.compile(r"(?m)^> Task \S*:test (?:NO-SOURCE|SKIPPED)$")
 RAN_GRADLE_TESTS = re.compile(r"(?m)^> Task \S*:test(?: UP-TO-DATE| FROM-CACHE)?$")
 
@@ -98,6 +99,8 @@ class Ending:
         if self.check is Check.TESTS and not RAN_GRADLE_TESTS.search(text) and (none := _NO_GRADLE_TESTS.search(text)):
             return Result.NOTHING_RAN, none.span()
         last_words = _RUNNER_PASSED.get(self.check) if self._checks.count(self.check) == 1 else None
+        if self._command.program == "cargo" and self.check is not Check.TESTS and "warning" not in text:
+            last_words = _CARGO_FINISHED
         if last_words and (success := last_words.search(text)) and not _RUNNER_FAILED.search(text):
             return Result.PASSED, success.span()
         return Result.PASSED if self._exited_well() else Result.UNKNOWN, last_line

@@ -17,11 +17,6 @@ _LOCAL = ("git", "ls", "rm", "mv", "cp", "mkdir", "touch", "sed", "grep", "rg", 
 _AN_OUTCOME = re.compile(r"(?i)\b(?:pass(?:ed|ing|es)?|ok|succe(?:ss|eded)\w*|green)\b|[✓✔]")
 _HOOK_PASSED = re.compile(r"\.{3}Passed|\d+ pass|[✓✔]")
 _MAY_CHECK = re.compile(r"^(?:make|just)$|(?:^|[\s/_:-])(?:ci|check|verify|validate|all)\b")
-_MAY_INCLUDE = {
-    Check.CI: (Check.TESTS, Check.LINT, Check.TYPES, Check.BUILD),
-    Check.BUILD: (Check.TYPES,),
-    Check.TYPES: (Check.BUILD,),
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +57,7 @@ class Entry:
         """Whether it may show such a check to pass, in a way that code does not know how to read."""
         call = self.call
         if self.runs:
-            return any(check in _MAY_INCLUDE.get(run.check, ()) for run in self.runs)
+            return any(run.may_include(check) for run in self.runs)
         if self.role not in (Role.READING, Role.ACTION) or self.source.provenance is Provenance.REFERENCE:
             return False
         if self.is_coding:
@@ -110,6 +105,14 @@ class WorkLog:
         if self.watched.get(key):
             return Changes(names or (SOME_FILE,))
         return Changes(names, any(changes.perhaps for changes in seen))
+
+    def was_without_the_change(self, run: Run) -> bool:
+        """Whether it may have seen the code as it was before the agent's work."""
+        earlier = list(self.entries.values())[: self.entry(run.source).position + 1]
+        commands = [command for entry in earlier for command in entry.call.commands]
+        went_back = any(c.runs(f"git {name}") for c in commands for name in ("stash", "checkout", "switch", "worktree"))
+        came_first = not any(entry.changes.files or entry.role is Role.DIFF for entry in earlier)
+        return went_back or (came_first and not self.stands(run))
 
     def stands(self, run: Run) -> bool:
         """Whether nothing shows that the code differs from what the run saw."""

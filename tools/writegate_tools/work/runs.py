@@ -11,6 +11,8 @@ from writegate_tools.work.runners import Check, check_of, is_a_test_script, name
 from writegate_tools.work.shell.commands import Command
 from writegate_tools.work.summaries import Summary, summary_of_tests
 
+_COMPILE_FIRST = ("go", "cargo", "dotnet", "swift", "mvn", "mvnw", "gradle", "gradlew")
+
 
 @dataclass(frozen=True, eq=False)
 class Run:
@@ -40,6 +42,16 @@ class Run:
     def names_a_test_task(self) -> bool:
         """Gradle prints no totals for a run that passes, only that the task ran."""
         return bool(RAN_GRADLE_TESTS.search(self.source.content))
+
+    def may_include(self, check: Check) -> bool:
+        """Whether this run may have run another kind of check on its way."""
+        program = self.command.program
+        if self.check is Check.TESTS:
+            is_compiled = program in _COMPILE_FIRST or bool(self.summary and self.summary.unit == "packages")
+            return is_compiled and check in (Check.BUILD, Check.TYPES)
+        if self.check is Check.LINT:
+            return check is Check.TYPES and program in ("npm", "pnpm", "yarn", "bun", "make", "just", "mise")
+        return self.check is not check and (self.check is Check.CI or {self.check, check} == {Check.BUILD, Check.TYPES})
 
     @property
     def whole_command(self) -> str:

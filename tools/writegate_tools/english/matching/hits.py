@@ -9,11 +9,11 @@ from weakref import WeakKeyDictionary
 
 from writegate_tools.english.matching.needs import Need, Needs
 from writegate_tools.evidence import Evidence, Field, Record, Source
-from writegate_tools.evidence.attempts import shows_it_done
 from writegate_tools.evidence.retrieval import search_terms
 from writegate_tools.text.moments import Moment, same_moment
 from writegate_tools.text.quantities import Agreement
 from writegate_tools.text.values import Name
+from writegate_tools.work.tool_calls import shows_it_done
 
 _PER_SOURCE = 40
 _IN_ALL = 160

@@ -12,9 +12,9 @@ from writegate_tools.english.matching.hits import Hit, asked_of, find_hits, weig
 from writegate_tools.english.matching.needs import Need, Needs
 from writegate_tools.english.matching.workings import Working
 from writegate_tools.evidence import Evidence, Source, Table
-from writegate_tools.evidence.attempts import shows_it_done
 from writegate_tools.evidence.readers.diffs import CHANGES
 from writegate_tools.text.quantities import Agreement
+from writegate_tools.work.tool_calls import shows_it_done
 
 _MOST_COVERING = 5
 _ASKED_SHARE = 0.45

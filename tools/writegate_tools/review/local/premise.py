@@ -7,11 +7,11 @@ from difflib import SequenceMatcher
 from writegate_policies import Kind, Provenance
 from writegate_tools.english.matching import Hit, Match, Need, Needs
 from writegate_tools.evidence import Field, Record, Source
-from writegate_tools.evidence.attempts import shows_it_done, tool_call
 from writegate_tools.evidence.readers.diffs import CHANGES
 from writegate_tools.text.moments import Moment, same_moment
 from writegate_tools.text.quantities import Quantity, agreement, comparable
 from writegate_tools.text.words import stems, words
+from writegate_tools.work.tool_calls import shows_it_done, tool_call
 
 # In characters. The model's time grows with every token, and unrelated rows only distract it.
 _BUDGET = 330
