@@ -133,7 +133,7 @@ def implied_pass(statement: str) -> Checks | None:
     """A pass that is mentioned among other words. It is read too loosely to be confirmed, and can only be doubted."""
     if not (found := _IMPLIED.search(statement)) or _AS_AN_AIM.search(statement[: found.start()]):
         return None
-    if re.search(r"(?i)\b(?:not|no|none|some|most|only|other|never)\b|n['’]t", statement[: found.start()]):
+    if re.search(r"(?i)\b(?:not|no|none|some|most|only|other|never|half|of the)\b|n['’]t", statement[: found.start()]):
         return None
     return Checks(_KINDS.get((found["noun"] or "").lower(), Check.TESTS), is_whole=bool(found["all"]), failed=0)
 
