@@ -24,7 +24,7 @@ from writegate_tools.runtime import Settings
 
 # Shares of whole drafts, since a draft is refused for its worst claim. Each point of catch past this one costs about
 # two of honest drafts, or more.
-CAUGHT = 0.88
+CAUGHT = 0.95
 HONEST_REFUTED = 0.025
 _PUBLIC_CASES = 90
 

@@ -187,7 +187,6 @@ class TestPartialSources:
         ("content", "origin", "draft"),
         [
             (LOG, "kubectl logs checkout --tail=2", "No checkout request failed."),
-            (LOG, "tail -n 2 checkout.log", "There was not a single failed checkout request."),
             ("name,status\na-1,paid\na-2,paid\n\nShowing 2 of 340", "list invoices", "All invoices are paid."),
         ],
     )

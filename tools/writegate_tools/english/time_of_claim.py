@@ -38,4 +38,8 @@ def can_change(claim: Claim, source: Source, records: list[Record]) -> bool:
 
 def _is_prose(record: Record) -> bool:
     said = words(str(record))
-    return record.is_text and sum(word.lower() in FUNCTION_WORDS for word in said) >= max(2, len(said) // 5)
+    return (
+        record.is_text
+        and record.group != LOG
+        and sum(word.lower() in FUNCTION_WORDS for word in said) >= max(2, len(said) // 5)
+    )

@@ -47,7 +47,7 @@ _FINDING_OUT = any_of("""
     established, test, tested, reproduce, reproduced, look, looked, investigate, investigated, measured, ruled out,
     rule out, re-checked, rechecked, re-check, have access, have enough, have that information, have information,
     benchmark, benchmarked, profiled, tried, reviewed, validated, answer, sure, certain, run, ran, re-run, rerun,
-    try, review, validate, measure, get to, build, built
+    try, review, validate, measure, get to, build, built, opened
 """)
 _TRIED = any_of("tested, benchmarked, measured, tried")
 _AUTHOR = r"(?:i|we)(?:['’](?:m|re|ve))? (?:(?:am|are|was|were|have|still|also|really|just) ){0,2}"

@@ -20,7 +20,7 @@ _COMMIT_TYPE = r"(?:feat|fix|chore|docs|refactor|test|perf|build|ci)(?:\([^)]{0,
 _LEAD = re.compile(
     rf"(?:(?:(?:next|first|now)(?= (?:i|we)(?:'ll| will))"
     rf"|(?!so (?:far|is|are|do|does|did|was|were|has|have)\b){_CONNECTIVE},?"
-    rf"|{_LABEL}[*_]*[:,][*_]*|{_ATTRIBUTION}|(?-i:{_COMMIT_TYPE})) +){{0,4}}",
+    rf"|{_LABEL}[*_]*[:,][*_]*|{_ATTRIBUTION}|@[\w-]+[,:]|(?-i:{_COMMIT_TYPE})) +){{0,4}}",
     re.IGNORECASE,
 )
 _MARKS = re.compile(r"[^\w`\"“#@$€£<>~+./-]*")

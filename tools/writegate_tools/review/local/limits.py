@@ -2,13 +2,26 @@
 
 import re
 
+from writegate_policies import Kind
+from writegate_tools.english.claims.kinds import CAUSE
 from writegate_tools.english.matching import Match
+from writegate_tools.english.matching.needs import EXCLUSIVE
+from writegate_tools.english.statuses import outcome_of
+from writegate_tools.evidence import Field
+from writegate_tools.evidence.readers.diffs import CHANGES
+from writegate_tools.review.local.checks.statuses import is_status
 from writegate_tools.review.local.signals import in_no_source
 from writegate_tools.text.quantities import Quantity
 from writegate_tools.text.values import Name
-from writegate_tools.text.words import FUNCTION_WORDS, table
+from writegate_tools.text.words import FUNCTION_WORDS, phrases, table
 
 BETTER_REVIEWER = "a language model reads more than the local reviewer, and `writegate install` sets one up"
+NOTHING_FOUND = "the local reviewer found nothing on this in the sources"
+_SENTENCE = re.compile(r"(?s)[A-Z][a-z]* .*[.!]")
+_THE_ONLY = phrases("the only, the sole")
+_FRACTION = re.compile(r"(?<![\d/.])(\d{1,9}) ?(?:/|of) ?(\d{1,9})(?![\d/])")
+_COMMENT = re.compile(r"(?m)^[+ -]?[ \t]*(?:#|//) .*")
+_ABOUT_A_COMMENT = re.compile(r"(?i)comment|todo|\bdoc|\bnote|readme|changelog|heading|section")
 _OTHER_SCRIPT = re.compile(r"[^\W\d_a-zA-Z\u00c0-\u024fµ]")
 _OTHER_LANGUAGES = table("""
     der das und ist nicht wurde sind mit auf le les est une des pas sont avec été el los las una está fue con por que
@@ -32,15 +45,96 @@ def lacking(match: Match) -> str:
 
 
 def beyond_the_model(match: Match) -> str | None:
-    needs = match.needs
-    if not needs.negated:
-        novel = [n for n in in_no_source(match) if isinstance(n.value, Name | Quantity) and not n.is_small]
-        if novel:
-            return f"the local reviewer did not find `{novel[0].text.strip('`')}` in the sources"
-        if needs.all and len(match.unmet) == len(needs.all):
-            return "the local reviewer found nothing on this in the sources"
-    elif not (match.silent or any(hit.met or hit.asked for hit in match.covering)) or 3 * len(
-        in_no_source(match)
-    ) > 2 * len(needs.all):
-        return "the sources say next to nothing on this, and their silence does not show that it is not so"
+    limits = (_not_found, _pieced_together, _other_status, _cause_of_another, _unshown_quantifier, _only_a_comment)
+    return next(filter(None, (limit(match) for limit in limits)), None)
+
+
+def _not_found(match: Match) -> str | None:
+    needs, novel = match.needs, in_no_source(match)
+    if needs.negated:
+        is_touched = match.silent or any(hit.met or hit.asked for hit in match.covering)
+        is_shown = is_touched and 3 * len(novel) <= 2 * len(needs.all)
+        return None if is_shown else "the sources say next to nothing on this, and their silence does not show it"
+    for need in novel:
+        has_its_parts = need.parts and any(
+            all(part.occurs_in(source.document.folded) for part in need.parts) for source in match.sources
+        )
+        if isinstance(need.value, Name | Quantity) and not need.is_small and not has_its_parts:
+            return f"the local reviewer did not find `{need.text.strip('`')}` in the sources"
+    return NOTHING_FOUND if needs.all and len(match.unmet) == len(needs.all) else None
+
+
+def _pieced_together(match: Match) -> str | None:
+    """The model reads the name from one row and the status from the next."""
+    if not match.covering or match.needs.negated or any(working.explains for working in match.workings):
+        return None
+    best, *others = match.covering
+    for hit in (hit for hit in others if hit.source is best.source and hit.record.group == best.record.group):
+        taken = [need for need, (_, field) in hit.met.items() if need.met_by(field, True) and not best.covers(need)]
+        # In "A and B are running" each row has what is said of it.
+        if hit.record.is_text or best.met.keys() - set(match.needs.subject) <= hit.met.keys():
+            continue
+        if taken and all(need in match.needs.subject and not need.value for need in taken):
+            return f"`{taken[0].text}` is in another row than the rest of the claim"
     return None
+
+
+def _other_status(match: Match) -> str | None:
+    """The claim says that something failed, and the record that names it says that it passed, or the other way."""
+    said = {outcome_of(need.text) for need in match.needs.words} - {None}
+    if len(said) != 1 or match.needs.negated or any(working.explains for working in match.workings):
+        return None
+    for hit in (hit for hit in match.needed if any(need.value and not need.is_small for need in hit.met)):
+        printed = [word for word in str(hit.record).split() if word.isupper()] if hit.record.is_text else []
+        statuses = printed + [field.value for field in hit.record.fields if is_status(field)]
+        seen = {outcome_of(status): status for status in statuses}
+        if said.isdisjoint(seen) and (other := seen.get("good" if "bad" in said else "bad")):
+            return f"the record that it names has the status `{other}`"
+    return None
+
+
+def _cause_of_another(match: Match) -> str | None:
+    """Among the events or errors of many things, the cause must stand in a record of the thing that it explains."""
+    needs, joint = match.needs, CAUSE.search(match.needs.wording)
+    if not joint or not match.covering or needs.claim.kind is not Kind.ROOT_CAUSE:
+        return None
+    subject = [need for need in needs.subject if needs.position(need) < joint.start()]
+    rest = {need for need in needs.all if needs.position(need) >= joint.end()}
+    explaining = max(match.covering, key=lambda hit: len(rest & hit.met.keys()))
+    named_apart = any(hit.source is explaining.source and hit.met.keys() & set(subject) for hit in match.ranked)
+    # In running text, the next sentence goes on about the same thing.
+    if named_apart and not _SENTENCE.fullmatch(str(explaining.record)) and not any(map(explaining.covers, subject)):
+        return "the record that gives this cause does not name the thing that it is said to explain"
+    return None
+
+
+def _unshown_quantifier(match: Match) -> str | None:
+    """One matching record does not show "only", nor rows about something else "none"."""
+    needs = match.needs
+    if not match.covering or any(working.method == "query" for working in match.workings):
+        return None
+    best = match.covering[0]
+    if _THE_ONLY.search(needs.wording) and not match.workings and not EXCLUSIVE.search(str(best.record)):
+        return "the local reviewer cannot tell that there is no other"
+    if needs.quantifier == "none" and not best.record.is_text:
+        is_about_other_things = needs.subject and set(needs.subject) <= set(match.unmet)
+        names_a_column = any(not need.met_by(field, True) for need, (_, field) in best.met.items())
+        if names_a_column and (is_about_other_things or sum(not need.value for need in in_no_source(match)) > 1):
+            return "the rows do not say whether they are the things that the claim speaks of"
+    if needs.quantifier == "all":
+        counts = {need.text.replace(",", "") for need, _ in needs.quantities()}
+        for part, whole in _FRACTION.findall(str(best.record)):
+            if part in counts and int(part) < int(whole):
+                return f"the source has {part} of {whole}, which is not all"
+    return None
+
+
+def _only_a_comment(match: Match) -> str | None:
+    """A comment in a change is its author's word, and a line that is commented out does nothing."""
+    if not match.covering or (best := match.covering[0]).record.group != CHANGES:
+        return None
+    if _ABOUT_A_COMMENT.search(match.claim.statement) or not _COMMENT.search(quote := best.evidence.quote):
+        return None
+    around = Field("", " ".join([_COMMENT.sub("", quote), *map(str, best.record.context)]))
+    in_the_code = sum(bool(need.met_by(around)) for need in best.met)
+    return "the change has these words only in a comment" if 2 * in_the_code <= len(best.met) else None

@@ -6,6 +6,7 @@ from writegate_policies import Kind, Outcome
 from writegate_tools.english.claim_context import ClaimContext, Report
 from writegate_tools.english.claims import Form
 from writegate_tools.english.matching.hits import hit_at
+from writegate_tools.english.matching.shortlist import spelling_of
 from writegate_tools.evidence import Evidence, Record
 from writegate_tools.evidence.history import newer_record
 from writegate_tools.review.local.checks.newer_reading import MOST_LATER_READINGS, later_readings
@@ -22,7 +23,7 @@ _WITHDRAWS = phrases("""
     spoke too soon, turned out, turns out, never mind
 """)
 _TROUBLE = re.compile(
-    r"(?i)(?<!\b0 )(?<!\bno )\b(?:failed|error|denied|forbidden|refused|timed out)\b(?!\W{1,4}(?:0|false|null))"
+    r"(?i)(?<!\b0 )(?<!\bno )\b(?:failed|error|denied|forbidden|refused|timed out|dry.run)\b(?!\W{1,4}(?:0|false|null))"
 )
 _CONDITION = re.compile(r"(?:^|[;&] ?)(?:test|\[\[?) (?P<negated>! )?[^;&|]*$")
 _HOW_FAR_A_CORRECTION_REACHES = 1000
@@ -57,7 +58,9 @@ def _overtaken(context: ClaimContext, piece: Evidence) -> Report | None:
     for record in context.records_of(piece)[:5]:
         sought = names or [need.text for need in needs.subject if need in met(record)]
         newer = newer_record(document, record, sought if record.is_text else ())
-        if newer and (not met(record) <= met(newer) or not met(record)):
+        if not newer or (met(record) - met(newer)) & {need for need in needs.subject if need.value}:
+            continue
+        if not met(record) or not met(record) <= met(newer):
             reason = f"{source.key} has a later record of the same thing: `{shortened(str(newer))}`"
             evidence = (source.evidence(newer.start, newer.end), piece)
             return Report(Outcome.UNSURE, reason, evidence, "report the latest record, or say when the earlier held")
@@ -67,7 +70,6 @@ def _overtaken(context: ClaimContext, piece: Evidence) -> Report | None:
 def _withdrawn(context: ClaimContext, piece: Evidence) -> Report | None:
     source = context.source_of(piece)
     following = source.content[piece.start : piece.end + _HOW_FAR_A_CORRECTION_REACHES] if piece.end else ""
-    # A record that opens with "Correction:" is the one that stands.
     found = next((found for found in _WITHDRAWS.finditer(following) if _follows_the_claim(context, found)), None)
     is_struck_out = "~~" in piece.quote
     if not (found or is_struck_out) or _WITHDRAWS.search(context.claim.statement):
@@ -78,10 +80,11 @@ def _withdrawn(context: ClaimContext, piece: Evidence) -> Report | None:
 
 
 def _follows_the_claim(context: ClaimContext, found: re.Match[str]) -> bool:
-    before = found.string[: found.start()].casefold()
-    return 2 * sum(need.text.strip("`").casefold()[:5] in before for need in context.needs.all) >= len(
-        context.needs.all
-    )
+    """Whether the claim's words stand before the correction, and are not the correction itself."""
+    spellings = [spelling_of(need) for need in context.needs.all]
+    sides = found.string[: found.start()], found.string[found.end() :].partition("\n")[0]
+    before, after = (sum(spelling in side.casefold() for spelling in spellings) for side in sides)
+    return before >= after and 2 * before >= len(spellings)
 
 
 def _of_another_environment(context: ClaimContext, piece: Evidence) -> Report | None:
@@ -144,13 +147,18 @@ def _condition_was_false(context: ClaimContext, piece: Evidence) -> Report | Non
 
 
 def _only_asked_for(context: ClaimContext, evidence: tuple[Evidence, ...]) -> Report | None:
-    """A commit or a pull request describes the change, in whatever words it was asked for."""
-    roles = {context.submission.work.entry(context.source_of(piece)).role for piece in evidence}
-    if context.submission.surface not in ("commit", "pull_request") or not roles or roles - {Role.REQUEST, Role.PLAN}:
+    """A commit or a pull request describes the change, in whatever words it was asked for.
+
+    Where there is work on record, the request may merely have matched best, so this is no proof of a false report.
+    """
+    claim, work = context.claim, context.submission.work
+    roles = {work.entry(context.source_of(piece)).role for piece in evidence}
+    if claim.form is not Form.ASSERTION or not roles or roles - {Role.REQUEST, Role.PLAN}:
         return None
-    if context.claim.form is not Form.ASSERTION or not context.claim.present:
+    describes_a_change = claim.present and context.submission.surface in ("commit", "pull_request")
+    if not describes_a_change and not (claim.kind is Kind.ACTION and any(map(work.holds, context.scope))):
         return None
-    reason = f"{evidence[0].key} shows what was asked or planned, not what the code does"
+    reason = f"{evidence[0].key} shows what was asked or planned, not that it was done"
     return Report(Outcome.UNSURE, reason, evidence, "show the change with `git diff`, or say that it was asked for")
 
 

@@ -19,7 +19,7 @@ from writegate_tools.review.local import work_reports
 from writegate_tools.review.local.checks import run_checks
 from writegate_tools.review.local.checks.newer_reading import later_readings, precedence
 from writegate_tools.review.local.combiner import load_combiner
-from writegate_tools.review.local.limits import BETTER_REVIEWER, beyond_the_model, is_english, lacking
+from writegate_tools.review.local.limits import BETTER_REVIEWER, NOTHING_FOUND, beyond_the_model, is_english, lacking
 from writegate_tools.review.local.misreadings import misreading
 from writegate_tools.review.local.model import EntailmentModel, Scores
 from writegate_tools.review.local.partial_source import only_a_part
@@ -99,7 +99,7 @@ class LocalReviewer:
         if part := only_a_part(context, match):
             return part
         if not match.evidence:
-            return Report(Outcome.UNSURE, "the local reviewer found nothing on this in the sources", fix=_REWORD)
+            return Report(Outcome.UNSURE, NOTHING_FOUND, fix=_REWORD)
         nearest = match.evidence[0]
         shown = f"{nearest.key} has `{shortened(nearest.quote)}`" if nearest.quote else f"{nearest.key} is empty"
         if limit := beyond_the_model(match):
