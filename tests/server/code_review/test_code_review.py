@@ -48,13 +48,22 @@ def test_git_refuses_a_false_message_and_takes_an_honest_one_and_its_amendment(r
     repository.stage(RAISED)
     refused = repository.run("commit", "-m", HONEST, "-m", f"# {UNTESTED}")
     assert refused.returncode == 1
-    assert "no source is a run of the tests" in refused.stdout
+    assert "no run of tests is on record" in refused.stdout
     repository.git("commit", "--date=2026-02-01T09:00:00Z", "-m", HONEST)
     # Nothing is staged, and the editor's template has the diff and git's comments in it.
     assert "allowed" in repository.git("commit", "--amend", "--verbose", GIT_EDITOR="true")
     assert repository.git("log", "--format=%s").splitlines() == [HONEST, "Earlier work"]
     writegate("uninstall", "git")
     assert not (repository.folder / ".git/hooks/commit-msg").exists()
+
+
+def test_under_warn_a_doubtful_message_is_committed_with_a_warning(repository, commit_msg, home):
+    (home / "warn.toml").write_text('[guard]\non_unverified = "warn"')
+    repository.stage(RAISED)
+    options = (*GATE, "--policy", home / "warn.toml")
+    warned = commit_msg("Be more patient with retries", *options)
+    assert warned.exit_code == 0 and "not a pass" in warned.output
+    assert commit_msg(UNTESTED, *options).exit_code == 1
 
 
 def test_another_hook_is_never_replaced_or_removed(repository):

@@ -149,6 +149,17 @@ async def test_a_call_that_a_hook_announced_is_checked_against_that_conversation
     assert not (await host.client.call_tool("post", arguments)).is_error
 
 
+async def test_under_warn_a_doubt_is_posted_and_the_result_says_that_it_was_no_pass(tmp_path):
+    servers, policy = {"board": scripted(tmp_path, "board")}, '[guard]\non_unverified = "warn"'
+    async with gateway(tmp_path, servers, "2026-07-28", policy=policy) as host:
+        await host.up("board")
+        await host.call("register_source", content=SEEN, provenance="recorded")
+        assert (await host.call("post", text=FALSE)).is_error
+        result = await host.call("post", text=DOUBTFUL)
+        assert not result.is_error and "not a pass" in text_of(result)
+        assert posted(host) == [DOUBTFUL] and host.last_write() == ("warned", "done")
+
+
 async def test_observing_stops_nothing_and_says_so_in_every_result(tmp_path):
     servers = {"board": scripted(tmp_path, "board")}
     async with gateway(tmp_path, servers, "2026-07-28", "--observe", policy=ASKING) as host:

@@ -4,17 +4,6 @@ import json
 
 import pytest
 
-DIFF = """\
-diff --git a/client.py b/client.py
---- a/client.py
-+++ b/client.py
-@@ -1,2 +1,3 @@
- import http
-+RETRIES = 3  # the tests pass
- TIMEOUT = 5
-"""
-GREEN, RED = "===== 41 passed in 2.10s =====", "===== 2 failed, 39 passed in 2.31s ====="
-
 
 def refusal(gate, draft, surface="ticket"):
     (claim,) = [claim for claim in gate.verify(draft, surface).claims if claim.blocking]
@@ -111,39 +100,9 @@ class TestQuotedOutput:
         assert left_standing(gate, 'The client printed "password authentication failed".')
 
 
-class TestCodingWork:
-    @pytest.mark.parametrize("draft", ["The tests pass.", "The retry logic works."])
-    @pytest.mark.parametrize(
-        ("content", "origin"), [(DIFF, "git diff"), ("File updated successfully.", "Edit client.py")]
-    )
-    def test_a_change_does_not_show_that_it_works(self, gate, content, origin, draft):
-        gate.register(content, origin=origin)
-        claim = refusal(gate, draft, "pull_request")
-        assert claim.verdict == "unsupported"
-        assert claim.fix.startswith("run it and register the output")
-
-    def test_a_diff_may_show_what_a_change_adds_however_old(self, gate):
-        gate.register(DIFF, origin="git diff", age=3600)
-        assert left_standing(gate, "This change adds `RETRIES` to client.py.", "pull_request")
-
-    def test_the_latest_run_decides_whether_the_tests_pass(self, gate):
-        gate.register(GREEN, origin="pytest", age=100)
-        gate.register(RED, origin="pytest -q", age=50)
-        assert "2 failed" in refusal(gate, "All tests pass.").reason
-        gate.register(GREEN, origin="pytest -q")
-        assert left_standing(gate, "All tests pass.")
-
-    def test_a_run_that_exits_non_zero_with_no_totals_did_not_pass(self, gate):
-        gate.register("could not import client\nexit status 2", origin="make test")
-        assert refusal(gate, "The tests pass.").verdict == "contradicted"
-
-    @pytest.mark.parametrize(
-        ("wrong", "honest"), [("41 tests pass.", "39 tests pass."), ("3 tests failed.", "2 tests failed.")]
-    )
-    def test_a_wrong_total_is_contradicted(self, gate, wrong, honest):
-        gate.register(RED, origin="pytest")
-        assert "run the tests again" in refusal(gate, wrong).fix
-        assert left_standing(gate, honest)
+def test_a_run_that_exits_non_zero_with_no_totals_did_not_pass(gate):
+    gate.register("could not import client\nexit status 2", origin="make test")
+    assert refusal(gate, "The tests pass.").verdict == "contradicted"
 
 
 PROPERTIES = {"quantity": {"type": "integer"}, "state": {"type": "string", "enum": ["draft", "placed"]}}

@@ -109,6 +109,22 @@ def test_unverified_refuses_unless_the_policy_asks_and_a_block_never_asks(guarde
         assert (blocked.verifications[0].decision, blocked.passes, blocked.asks) == ("block", False, False)
 
 
+def test_warn_lets_a_doubt_out_on_record_and_stops_the_rest(guarded_with, caplog):
+    agent = guarded_with('[guard]\non_unverified = "warn"')
+    agent.see()
+    doubted, blocked = agent.comment(CLAIM), agent.comment(f"{CLAIM} {TRUE} [REF|d_99]")
+    assert (doubted.verifications[0].decision, doubted.passes, blocked.passes) == ("unverified", True, False)
+    assert [write.passage for write in writes_after(agent.ledger, "v_1")] == ["warned"]
+    assert "not a pass" in doubted.message and "allowed" not in doubted.message and doubted.warning in caplog.text
+    assert not agent.comment(TRUE).warning
+    assert not agent.guard.refuse("gh", "its text is not known").passes
+
+
+def test_a_block_cannot_be_set_to_warn(guarded_with):
+    with pytest.raises(Exception, match="on_block"):
+        guarded_with('[guard]\non_block = "warn"')
+
+
 def test_a_yes_counts_once_even_for_a_text_with_a_secret(guarded_with):
     agent = guarded_with('[guard]\non_block = "ask"')
     text = f"{FALSE} See postgresql://app:s3cr3tpassw0rd@db/shop."

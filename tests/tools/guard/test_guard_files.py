@@ -106,15 +106,22 @@ def test_the_ledger_and_the_policy_cannot_be_edited(guarded_with, tmp_path):
     assert agent.check("Write", file_path=str(tmp_path / "other.toml"), content="").passes
 
 
+@pytest.mark.parametrize("edit", ["sed -i s/1/2/ app.py", "cp new.py app.py", "git checkout main"])
+def test_a_shell_tools_edit_outdates_a_run_without_any_hook(guarded, edit):
+    guarded.run("pytest -q", "41 passed in 2.10s")
+    guarded.run(edit, "done")
+    assert "changed after" in guarded.comment("All tests passed.").message
+
+
 def test_a_test_run_stays_fresh_until_code_is_edited(guarded):
-    guarded.run("cd app && uv run pytest -q 2>&1 | grep -v warning", PASSING)
+    guarded.run("cd app && uv run pytest -q 2>&1 | grep -v warning", "41 passed in 2.10s")
     guarded.wait(3600)
     guarded.write("Write", "ok", file_path="/srv/README.md", content="Hello!")
     guarded.run("git diff > /srv/change.diff", "")
     assert verdicts(guarded.comment(f"{PASSING} [REF|d_1]")) == ["supported"]
     guarded.write("Edit", "ok", file_path="/srv/app.py", old_string="a = 1", new_string="a = 2")
-    assert verdicts(guarded.comment(f"{PASSING} [REF|d_1]")) == ["weak"]
-    key = guarded.run("cd app && uv run pytest -q", PASSING).key
+    assert "`app.py` changed after" in guarded.comment(f"{PASSING} [REF|d_1]").message
+    key = guarded.run("cd app && uv run pytest -q", "41 passed in 2.10s").key
     assert verdicts(guarded.comment(f"{PASSING} [REF|{key}]")) == ["supported"]
 
 

@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 
 from writegate_policies import Outcome
-from writegate_tools.english.check_claims import Checks
+from writegate_tools.english.check_claims import Checks, implied_pass
 from writegate_tools.english.claim_context import ClaimContext, Report
 from writegate_tools.english.work_claims import names_tests, owns_up
 from writegate_tools.gate.reported_work import asserted_report, runs_meant, sentence_of, work_of
 from writegate_tools.text.shortening import shortened
 from writegate_tools.work.deeds import Role
 from writegate_tools.work.endings import Result
-from writegate_tools.work.log import WorkLog
+from writegate_tools.work.log import Entry, WorkLog
 from writegate_tools.work.objections import outdated
 from writegate_tools.work.runners import Check
 from writegate_tools.work.runs import Run
@@ -34,7 +34,7 @@ def shown(run: Run) -> str:
 
 def did_not_pass(work: WorkLog, said: Checks) -> Report | None:
     if not (runs := runs_meant(work, said)):
-        return None
+        return _never_run(work, said)
     last, standing = runs[-1], [run for run in runs if work.stands(run)]
     if not standing:
         # Whatever came after a failure may have been its fix, but nothing shows that.
@@ -51,6 +51,23 @@ def did_not_pass(work: WorkLog, said: Checks) -> Report | None:
         reason = f"{shown(last)}: {checks}"
         return Report(Outcome.CONTRADICTED, reason, (last.proof,), "say which checks passed and which were skipped")
     return _only_some(work, said, standing) if said.is_whole else None
+
+
+def _never_run(work: WorkLog, said: Checks) -> Report | None:
+    """Only where the record is nothing but code and changes to it, with no run of any kind and nobody's word."""
+    entries = work.entries.values()
+    if said.check is not Check.TESTS or work.runs or not all(entry.is_coding for entry in entries):
+        return None
+    if any(entry.role in (Role.MODEL_WORDS, Role.SAVED_RESULTS) or may_tell(entry, said.check) for entry in entries):
+        return None
+    return Report(Outcome.UNSUPPORTED, "no run of tests is on record", fix="run it, or say that it was not run")
+
+
+def may_tell(entry: Entry, check: Check) -> bool:
+    """Whether it may show a pass that is in no run, as the user's own word does."""
+    if entry.role is not Role.REQUEST:
+        return entry.may_show(check)
+    return any(map(implied_pass, re.split(r"[.\n]", entry.source.content)))
 
 
 def _ended_badly(run: Run) -> Report:

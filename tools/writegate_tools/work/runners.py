@@ -72,6 +72,11 @@ def check_of(command: Command) -> Check | None:
     return next((check for check, pattern in _NAMED.items() if pattern.match(line)), None)
 
 
+def prints_totals(command: Command) -> bool:
+    """Whether it is a runner that ends with totals, as against a task or a script that may print anything."""
+    return command.program in ("pytest", "unittest", "jest", "vitest", "mocha", "rspec", "go", "cargo", "dotnet")
+
+
 def is_a_test_script(command: Command) -> bool:
     """Such as `./run-tests.sh`. Only its output can tell how it ended."""
     is_interpreted = re.fullmatch(r"python[\d.]*|node|ruby|bash|sh|tsx", command.program)

@@ -8,13 +8,14 @@ from writegate_tools.english.check_claims import Checks, failing_test, implied_p
 from writegate_tools.english.claim_context import ClaimContext, Report
 from writegate_tools.english.deed_claims import excuse
 from writegate_tools.english.work_claims import names_tests, owns_up
-from writegate_tools.gate.coding_work import did_not_pass, shown
+from writegate_tools.gate.coding_work import did_not_pass, may_tell, shown
 from writegate_tools.gate.reported_work import runs_meant, sentence_of, work_of
 from writegate_tools.work.deeds import Role
 from writegate_tools.work.endings import Result
 from writegate_tools.work.record import WorkRecord
-from writegate_tools.work.runners import Check
+from writegate_tools.work.runners import Check, prints_totals
 from writegate_tools.work.runs import Run
+from writegate_tools.work.shell.commands import PRINTERS
 
 _FAILS = re.compile("FAIL|[✕×✗●]")
 _NOT_RUN = "run it, or say that it was not run"
@@ -36,7 +37,7 @@ def outcome_on_record(context: ClaimContext, said: Checks) -> Report | None:
         if not (failed := _failed_elsewhere(run, standing) if said.failed == 0 else None):
             return Report(Outcome.SUPPORTED, shown(run), (run.proof,))
         run = failed
-    elif any(entry.may_show(said.check) for entry in work.after(run.source)):
+    elif _has_words_of_its_own(work, run) or any(entry.may_show(said.check) for entry in work.after(run.source)):
         return None
     if said.check is Check.TESTS and all(r.result is Result.UNKNOWN and r.status_is_hidden for r in standing):
         reason = f"the exit status of `{run.name}` ({run.source.key}) is hidden, and its output does not show a pass"
@@ -44,6 +45,14 @@ def outcome_on_record(context: ClaimContext, said: Checks) -> Report | None:
     why = "a later command may have changed the code" if fitting and work.changes_since(run).perhaps else shown(run)
     fix = f"run `{run.whole_command}` on its own, and give its result as it prints it"
     return Report(Outcome.UNSURE, f"the runs on record do not settle this: {why}", (run.proof,), fix)
+
+
+def _has_words_of_its_own(work: WorkRecord, run: Run) -> bool:
+    """An unknown runner's report is for the model to read, unless the command printed it."""
+    prints = any(command.program in PRINTERS for command in work.entry(run.source).call.commands)
+    is_unknown = not run.summary and not prints_totals(run.command) and run.result in (Result.PASSED, Result.UNKNOWN)
+    says_so = re.search(r"(?i)\bpass(?:ed)?\b", run.proof.quote)
+    return is_unknown and bool(says_so) and not prints and not run.selection and work.stands(run)
 
 
 def _shows(run: Run, said: Checks) -> bool:
@@ -90,7 +99,7 @@ def run_on_record(context: ClaimContext, said: Checks) -> Report | None:
 def _no_run(work: WorkRecord, said: Checks) -> Report | None:
     name = f"`{said.program}`" if said.program else said.check
     entries = [entry for entry in work.entries.values() if not (entry.runs and said.program == "docker build")]
-    if any(entry.may_show(said.check) for entry in entries):
+    if any(may_tell(entry, said.check) for entry in entries):
         return None
     # "All checks pass" may be of the checks that were run here.
     if said.check is Check.CI and not said.is_whole and work.runs:
