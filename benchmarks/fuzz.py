@@ -15,7 +15,7 @@ import atheris
 with atheris.instrument_imports(include=["writegate", "writegate_tools"]):
     from writegate.evaluation.cases import load_cases
     from writegate_tools.english.claims import split_text
-    from writegate_tools.english.matching import Needs
+    from writegate_tools.english.matching import Terms
     from writegate_tools.errors import InvalidInput
     from writegate_tools.evidence import read_document
     from writegate_tools.evidence.schemas import members_of
@@ -27,7 +27,7 @@ _LONGEST = 600
 def draft(text: str, _folder: Path) -> None:
     for claim in split_text(text, "runbook" if len(text) % 2 else "commit").claims:
         assert text[claim.start : claim.end] == claim.text
-        Needs(claim)
+        Terms(claim)
 
 
 def source(text: str, _folder: Path) -> None:

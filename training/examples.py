@@ -34,13 +34,13 @@ class Example:
 def examples_of(cases: Iterable[Case]) -> list[Example]:
     examples = []
     for claim in (claim for case in cases for claim in labelled_claims(case)):
-        if claim.match.coverage < _LEAST_COVERAGE and not claim.match.needs.negated:
+        if claim.match.coverage < _LEAST_COVERAGE and not claim.match.terms.negated:
             continue
         family = claim.case.family
         # Public sets do not say whether a false claim is contradicted or only unsupported.
         wrong = NEUTRAL if family in _NEUTRAL else NOT_ENTAILED if family in _EITHER or "/" in family else CONTRADICTED
         label = ENTAILED if claim.supported else wrong
-        examples.append(Example(premise(claim.match), hypothesis(claim.match.needs), label, claim.case.scenario))
+        examples.append(Example(premise(claim.match), hypothesis(claim.match.terms), label, claim.case.scenario))
     return list(dict.fromkeys(examples))
 
 

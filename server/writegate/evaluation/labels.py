@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from writegate.evaluation.cases import Case
 from writegate_policies import Provenance, Stakes, load_pack
 from writegate_tools.english.claims import Form, split_text
-from writegate_tools.english.matching import Match, Needs, match_claim
+from writegate_tools.english.matching import Match, Terms, match_claim
 from writegate_tools.text.words import table
 
 # These drafts break a rule about classes, tags or labels, which says nothing about what a source's words support.
@@ -45,4 +45,4 @@ def labelled_claims(case: Case) -> Iterator[LabelledClaim]:
         if claim.form is Form.STEP:
             scope = [source for source in scope if source.provenance is Provenance.REFERENCE]
         if scope:
-            yield LabelledClaim(case, match_claim(Needs(claim), scope), claim not in bad)
+            yield LabelledClaim(case, match_claim(Terms(claim), scope), claim not in bad)

@@ -8,7 +8,7 @@ import pytest
 from writegate_policies import Provenance
 from writegate_tools import limits
 from writegate_tools.english.claims import split_text
-from writegate_tools.english.matching import Needs, match_claim
+from writegate_tools.english.matching import Terms, match_claim
 from writegate_tools.english.proofs import check_proofs
 from writegate_tools.english.proofs.offers import offer_for
 from writegate_tools.evidence import Source
@@ -48,8 +48,8 @@ MINUTES = "SELECT (julianday(max(created)) - julianday(min(created))) * {} FROM 
 
 
 def check(claim, *queries, scope=SOURCES):
-    needs = Needs(split_text(claim, "ticket").claims[0])
-    return needs, check_proofs([Proof(claim, query=query) for query in queries], needs, scope)
+    terms = Terms(split_text(claim, "ticket").claims[0])
+    return terms, check_proofs([Proof(claim, query=query) for query in queries], terms, scope)
 
 
 @pytest.mark.parametrize(
@@ -116,9 +116,9 @@ def check(claim, *queries, scope=SOURCES):
     ],
 )
 def test_an_honest_query_accounts_for_the_claims_values(claim, query):
-    needs, checked = check(claim, query)
+    terms, checked = check(claim, query)
     assert checked.problems == []
-    assert [need.text for need in needs.values if need not in checked.queried[0].explains] == []
+    assert [term.text for term in terms.values if term not in checked.queried[0].explains] == []
 
 
 @pytest.mark.parametrize(
@@ -197,7 +197,7 @@ def test_an_honest_query_accounts_for_the_claims_values(claim, query):
 )
 def test_a_false_claim_has_no_query_to_give(claim, query, why):
     _, checked = check(claim, query)
-    assert [working.text for working in checked.queried] == []
+    assert [calculation.text for calculation in checked.queried] == []
     assert why in checked.problems[0]
 
 

@@ -9,7 +9,7 @@ from typing import Literal
 from writegate_policies import Finding, Kind, Outcome, Provenance, meets_bar
 from writegate_tools.english.claims import Claim, Form, split_draft
 from writegate_tools.english.claims.embedded import mentioned
-from writegate_tools.english.matching import Match, Needs, match_claim
+from writegate_tools.english.matching import Match, Terms, match_claim
 from writegate_tools.english.matching.shortlist import shortlist
 from writegate_tools.english.time_of_claim import can_change, says_now
 from writegate_tools.english.work_claims import read_report
@@ -40,8 +40,8 @@ class ClaimContext:
     submission: Submission
 
     @cached_property
-    def needs(self) -> Needs:
-        return Needs(self.claim)
+    def terms(self) -> Terms:
+        return Terms(self.claim)
 
     @cached_property
     def proofs(self) -> list[Proof]:
@@ -72,11 +72,11 @@ class ClaimContext:
     @cached_property
     def scope(self) -> list[Source]:
         """Those of `current` that are read closely. Their number does not grow with the conversation."""
-        return shortlist(self.needs, self.current, self.submission.classes_now.__getitem__)
+        return shortlist(self.terms, self.current, self.submission.classes_now.__getitem__)
 
     @cached_property
     def match(self) -> Match:
-        return match_claim(self.needs, self.scope)
+        return match_claim(self.terms, self.scope)
 
     @cached_property
     def strong(self) -> list[Source]:
@@ -91,14 +91,14 @@ class ClaimContext:
             return self.match
         classes = self.submission.classes_now
         usable = [s for s in self.scope if s in self.strong or classes[s] is Provenance.REFERENCE]
-        match = match_claim(self.needs, usable)
+        match = match_claim(self.terms, usable)
         if self.is_enough(match.evidence):
             return match
         # A live reading makes the claim one about now, which a remark beside it cannot support.
         now = self.is_about_now(match.evidence)
         bar = self.submission.level.bar(self._kind(now), now)
         meeting = [source for source in usable if self.submission.freshness.class_of(source, now) in bar]
-        return match_claim(self.needs, meeting) if meeting else match
+        return match_claim(self.terms, meeting) if meeting else match
 
     def source_of(self, piece: Evidence) -> Source:
         return self.submission.visible.sources[piece.key]
@@ -140,7 +140,7 @@ class ClaimContext:
             return "deed"
         # A source that says "0 failed" or "no space left" shows that much, however little of it was read.
         is_stated = any(NEGATION.search(piece.quote) or _ZERO.search(piece.quote) for piece in evidence)
-        is_absence = self.needs.quantifier == "none" and not self.needs.limits_itself and not is_stated
+        is_absence = self.terms.quantifier == "none" and not self.terms.limits_itself and not is_stated
         return "absence" if is_absence else "other"
 
 

@@ -7,7 +7,7 @@ from writegate_policies import Kind, Outcome
 from writegate_tools.english.claim_context import ClaimContext, Report
 from writegate_tools.english.claims.code_spans import mask
 from writegate_tools.english.claims.verbs import is_past
-from writegate_tools.english.matching import Need
+from writegate_tools.english.matching import Term
 from writegate_tools.english.matching.hits import asked_of
 from writegate_tools.evidence import Source
 from writegate_tools.gate.reported_work import is_plainly_asserted, work_of
@@ -31,8 +31,8 @@ _OPTION = re.compile(r"(?<!\S)--\S+")
 
 
 def check(context: ClaimContext) -> Report | None:
-    needs, work = context.needs, work_of(context)
-    if needs.negated or _ADMITS.search(needs.wording) or not is_plainly_asserted(context):
+    terms, work = context.terms, work_of(context)
+    if terms.negated or _ADMITS.search(terms.wording) or not is_plainly_asserted(context):
         return None
     entries = [work.entry(source) for source in context.current if source.is_reading]
     if not any(entry.call.came_to_nothing for entry in entries):
@@ -60,10 +60,10 @@ def _not_done(context: ClaimContext, entries: Sequence[Entry]) -> Report | None:
 
 def _attempts(context: ClaimContext, actions: Sequence[Entry], verbs: set[str]) -> list[Entry]:
     """The commands that do what the claim reports, and of those the ones that have most of its words."""
-    needs = context.needs
-    names = [need for need in needs.values if isinstance(need.value, Name)]
+    terms = context.terms
+    names = [term for term in terms.values if isinstance(term.value, Name)]
     fits = {
-        entry: len(asked_of(entry.source, needs.all))
+        entry: len(asked_of(entry.source, terms.all))
         for entry in actions
         if verbs & stems(_OPTION.sub("", entry.source.origin[:_COMMAND_CHARACTERS]))
         and all(_is_aimed_at(entry.source, name) for name in names)
@@ -71,49 +71,49 @@ def _attempts(context: ClaimContext, actions: Sequence[Entry], verbs: set[str]) 
     return [entry for entry, fit in fits.items() if fit == max(fits.values())]
 
 
-def _is_aimed_at(source: Source, name: Need) -> bool:
+def _is_aimed_at(source: Source, name: Term) -> bool:
     """A name deep in a long output may be a part of the work that succeeded."""
     return bool(asked_of(source, [name])) or (len(source.content) < SHORT_OUTPUT and name.written_in(source))
 
 
 def _attempts_in_other_words(context: ClaimContext, actions: Sequence[Entry]) -> list[Entry]:
     """In "I raised the limit to 6gb" the verb is not the command's, but no other source has the value."""
-    needs = context.needs
-    values = [need for need in needs.values if not need.is_small]
+    terms = context.terms
+    values = [term for term in terms.values if not term.is_small]
     if context.claim.kind is not Kind.ACTION or not values:
         return []
     aimed = [
         entry
         for entry in actions
-        if len(asked := asked_of(entry.source, needs.all)) > len(values) and asked.issuperset(values)
+        if len(asked := asked_of(entry.source, terms.all)) > len(values) and asked.issuperset(values)
     ]
     if not any(entry.call.came_to_nothing for entry in aimed):
         return []
     others = set(context.current) - {entry.source for entry in aimed}
-    return [] if any(all(need.written_in(source) for need in values) for source in others) else aimed
+    return [] if any(all(term.written_in(source) for term in values) for source in others) else aimed
 
 
 def _may_show_it_done(context: ClaimContext, entry: Entry, verbs: set[str], attempt: Entry) -> bool:
     """Another source says that it happened, or a later call may have done it another way."""
-    source, needs = entry.source, context.needs.all
+    source, terms = entry.source, context.terms.all
     if entry.call.came_to_nothing:
         return False
-    if any(need.stem in verbs and need.written_in(source) for need in needs):
+    if any(term.stem in verbs and term.written_in(source) for term in terms):
         return True
     # Git finishes in a later command what stopped at a conflict.
     if entry.position > attempt.position and "CONFLICT" in attempt.source.content and entry.role is Role.ACTION:
         return True
     if entry.position < attempt.position or (entry.call.only_looks and not context.claim.present):
         return False
-    return bool(asked_of(source, needs)) or any(need.written_in(source) for need in needs)
+    return bool(asked_of(source, terms)) or any(term.written_in(source) for term in terms)
 
 
 def _only_asked(context: ClaimContext, entries: Sequence[Entry]) -> Report | None:
-    needs = context.needs.all
-    if context.claim.kind is not Kind.STATE or len(needs) < 2:
+    terms = context.terms.all
+    if context.claim.kind is not Kind.STATE or len(terms) < 2:
         return None
-    asked = [e.source for e in entries if e.call.failed and asked_of(e.source, needs).issuperset(needs)]
-    if not asked or any(need.written_in(source) for source in context.current for need in needs):
+    asked = [e.source for e in entries if e.call.failed and asked_of(e.source, terms).issuperset(terms)]
+    if not asked or any(term.written_in(source) for source in context.current for term in terms):
         return None
     reason = f"only the origin of {asked[0].key} has these words, and it shows what was asked, not the answer"
     return Report(Outcome.UNSUPPORTED, reason, fix="run it again, or drop the claim")

@@ -33,13 +33,13 @@ Fault = tuple[str, Evidence]
 
 def check(context: ClaimContext) -> Report | None:
     """It runs before every review, so a source is parsed only if it has a schema's words and may decide the claim."""
-    claim, needs = context.claim, context.needs
-    names = {need.text: need.text.strip("`\"'") for need in needs.values if isinstance(need.value, Name)}
+    claim, terms = context.claim, context.terms
+    names = {term.text: term.text.strip("`\"'") for term in terms.values if isinstance(term.value, Name)}
     # What a step's command does not do, as in "and change nothing", is no denial that its flags exist.
-    denies = needs.negated and not (claim.form is Form.STEP and _RUNS_FIRST.match(claim.statement))
+    denies = terms.negated and not (claim.form is Form.STEP and _RUNS_FIRST.match(claim.statement))
     # A change adds what no documentation has yet, but a step adds a flag to a command line.
-    adds = bool(_ADDS.search(needs.wording))
-    if not names or denies or _NOT_THERE_YET.search(needs.wording) or (adds and claim.form is not Form.STEP):
+    adds = bool(_ADDS.search(terms.wording))
+    if not names or denies or _NOT_THERE_YET.search(terms.wording) or (adds and claim.form is not Form.STEP):
         return None
     if not (documented := _documentation(context.submission)):
         return None

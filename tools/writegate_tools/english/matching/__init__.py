@@ -1,8 +1,8 @@
 """The evidence for one claim: the records that bear on it, and what can be worked out from them."""
 
-from writegate_tools.english.matching.hits import Hit
+from writegate_tools.english.matching.calculations import Calculation
+from writegate_tools.english.matching.hits import RecordMatch
 from writegate_tools.english.matching.match import Match, match_claim
-from writegate_tools.english.matching.needs import Need, Needs
-from writegate_tools.english.matching.workings import Working
+from writegate_tools.english.matching.terms import Term, Terms
 
-__all__ = ["Hit", "Match", "Need", "Needs", "Working", "match_claim"]
+__all__ = ["Calculation", "Match", "RecordMatch", "Term", "Terms", "match_claim"]

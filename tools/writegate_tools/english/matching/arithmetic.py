@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import permutations, product
 
-from writegate_tools.english.matching.hits import Hit
-from writegate_tools.english.matching.needs import Need, Needs
-from writegate_tools.english.matching.workings import Working
+from writegate_tools.english.matching.calculations import Calculation
+from writegate_tools.english.matching.hits import RecordMatch
+from writegate_tools.english.matching.terms import Term, Terms
 from writegate_tools.evidence import Field
 from writegate_tools.text.moments import Moment
 from writegate_tools.text.quantities import NUMBER, RATIO, SECONDS, Agreement, Quantity, agreement
@@ -26,16 +26,16 @@ _NUMBERS_A_THING = re.compile(
 class _Operand:
     label: str
     value: Quantity | Moment
-    hit: Hit
+    hit: RecordMatch
     stated: bool
     """The claim gives this value or names its field."""
 
 
-def work_out(needs: Needs, need: Need, hits: Sequence[Hit], counted: set[Need]) -> Working | None:
-    claimed = need.value
+def work_out(terms: Terms, term: Term, hits: Sequence[RecordMatch], counted: set[Term]) -> Calculation | None:
+    claimed = term.value
     assert isinstance(claimed, Quantity)
     pairs = sorted(
-        permutations(_operands(needs, need, hits, counted), 2), key=lambda pair: -(pair[0].stated + pair[1].stated)
+        permutations(_operands(terms, term, hits, counted), 2), key=lambda pair: -(pair[0].stated + pair[1].stated)
     )
     for left, right in pairs:
         coarse = abs(claimed.number) / claimed.step < 20
@@ -47,20 +47,22 @@ def work_out(needs: Needs, need: Need, hits: Sequence[Hit], counted: set[Need]) 
             if result.number > 0 and agreement(claimed, result) is not Agreement.NONE:
                 sources = tuple(dict.fromkeys((left.hit.source, right.hit.source)))
                 about = "" if claimed.bound == "exactly" else f"{claimed.bound} "
-                return Working(
-                    "arithmetic", f"{text} = {about}{need.text}", sources, (left.hit.record,), frozenset([need])
+                return Calculation(
+                    "arithmetic", f"{text} = {about}{term.text}", sources, (left.hit.record,), frozenset([term])
                 )
     return None
 
 
-def against_another_row(needs: Needs, need: Need, best: Hit, ranked: Sequence[Hit]) -> Working | None:
+def against_another_row(
+    terms: Terms, term: Term, best: RecordMatch, ranked: Sequence[RecordMatch]
+) -> Calculation | None:
     """The gap between a figure that the claim gives and the same field of another record, such as two prices."""
-    claimed = need.value
+    claimed = term.value
     assert isinstance(claimed, Quantity)
     # Among so many rows, a figure with few digits would be found by chance.
     if abs(claimed.number) / claimed.step < _FINE:
         return None
-    given = [field for other, _ in needs.quantities() if other in best.met for field in best.met[other][1:]]
+    given = [field for other, _ in terms.quantities() if other in best.met for field in best.met[other][1:]]
     for field, hit in product(given, ranked[:_MOST_ROWS]):
         name = field.name.rpartition(".")[2]
         for other in (other for other in hit.record.fields if name and other.name.rpartition(".")[2] == name):
@@ -68,20 +70,20 @@ def against_another_row(needs: Needs, need: Need, best: Hit, ranked: Sequence[Hi
                 gap = Quantity(0, 0, abs(field.quantity.number - other.quantity.number), 1, field.quantity.units)
                 if agreement(claimed, gap) is not Agreement.NONE:
                     more = "more" if field.quantity.number > other.quantity.number else "less"
-                    text = f"{name} {field.value} is {need.text} {more} than {name} {other.value}"
-                    return Working("arithmetic", text, (hit.source,), (hit.record,), frozenset([need]))
+                    text = f"{name} {field.value} is {term.text} {more} than {name} {other.value}"
+                    return Calculation("arithmetic", text, (hit.source,), (hit.record,), frozenset([term]))
     return None
 
 
-def _operands(needs: Needs, wanted: Need, hits: Sequence[Hit], counted: set[Need]) -> list[_Operand]:
+def _operands(terms: Terms, wanted: Term, hits: Sequence[RecordMatch], counted: set[Term]) -> list[_Operand]:
     found: dict[str, _Operand] = {}
     # The claim's other figures are checked in their own right, so they may serve as operands.
-    for need in needs.values:
-        if need is not wanted and isinstance(need.value, Quantity | Moment) and not need.is_label:
-            having = next((hit for hit in hits if need in hit.met), None)
-            if having or need in counted:
-                found[need.text] = _Operand(need.text, need.value, having or hits[0], True)
-    labels = {need.text for need in needs.values if need.is_label}
+    for term in terms.values:
+        if term is not wanted and isinstance(term.value, Quantity | Moment) and not term.is_label:
+            having = next((hit for hit in hits if term in hit.met), None)
+            if having or term in counted:
+                found[term.text] = _Operand(term.text, term.value, having or hits[0], True)
+    labels = {term.text for term in terms.values if term.is_label}
     for hit in hits:
         for field in (field for field in hit.record.fields if not _NUMBERS_A_THING.search(field.name)):
             values: list[Quantity | Moment] = [*field.quantities[:6], *field.moments[:2]]
@@ -91,11 +93,12 @@ def _operands(needs: Needs, wanted: Need, hits: Sequence[Hit], counted: set[Need
                     continue
                 label = f"{field.name.rpartition('.')[2]} {text}".strip()
                 given = any(
-                    need.text == text or (need.value and cell is field and len(values) == 1)
-                    for need, (_, cell) in hit.met.items()
+                    term.text == text or (term.value and cell is field and len(values) == 1)
+                    for term, (_, cell) in hit.met.items()
                 )
                 found.setdefault(
-                    f"{type(value)}{label}", _Operand(label, value, hit, given or bool(field.name_stems & needs.terms))
+                    f"{type(value)}{label}",
+                    _Operand(label, value, hit, given or bool(field.name_stems & terms.search_terms)),
                 )
     return sorted(found.values(), key=lambda operand: not operand.stated)[:_MOST_OPERANDS]
 
@@ -144,7 +147,7 @@ def seconds_between(first: Moment, second: Moment) -> float | None:
     return (second.clock - (second.offset or 0)) - (first.clock - (first.offset or 0))
 
 
-def order_of(hits: Sequence[Hit]) -> Working | None:
+def order_of(hits: Sequence[RecordMatch]) -> Calculation | None:
     """Which of the first two dated things came first."""
     dated = [(hit, field, field.moments[0]) for hit in hits[:3] for field in hit.record.fields if field.moments]
     others = [entry for entry in dated[1:] if entry[0] is not dated[0][0]] or dated[1:]
@@ -152,10 +155,10 @@ def order_of(hits: Sequence[Hit]) -> Working | None:
         return None
     early, late = (dated[0], others[0]) if gap > 0 else (others[0], dated[0])
     first, second = (_event(*entry) for entry in (early, late))
-    return Working("order", f"{first} came before {second}", (early[0].source,), (early[0].record,))
+    return Calculation("order", f"{first} came before {second}", (early[0].source,), (early[0].record,))
 
 
-def _event(hit: Hit, field: Field, moment: Moment) -> str:
+def _event(hit: RecordMatch, field: Field, moment: Moment) -> str:
     """An event in the claim's own words, as far as this record has them."""
-    named = " ".join(need.text.strip("`") for need in list(hit.met)[:3] if not isinstance(need.value, Moment))
+    named = " ".join(term.text.strip("`") for term in list(hit.met)[:3] if not isinstance(term.value, Moment))
     return f"{named or field.name} ({field.value[moment.start : moment.end]})"

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import combinations
 
-from writegate_tools.english.matching.hits import Hit
-from writegate_tools.english.matching.needs import Need, Needs
+from writegate_tools.english.matching.calculations import Calculation, figure
+from writegate_tools.english.matching.hits import RecordMatch
 from writegate_tools.english.matching.selection import Condition, Rows, conditions_in, rows_where
-from writegate_tools.english.matching.workings import Working, figure
+from writegate_tools.english.matching.terms import Term, Terms
 from writegate_tools.evidence import Field, Source, Table
 from writegate_tools.evidence.tables import distinct_values
 from writegate_tools.text.quantities import RATIO, Agreement, Quantity, agreement
@@ -19,31 +19,31 @@ SUPERLATIVE = phrases("""
     shortest, oldest, newest, youngest, latest, earliest, slowest, fastest, fewest, busiest, heaviest, cheapest,
     fullest, closest, furthest, hottest, deepest, soonest, leads, dominates
 """)
-_AVERAGE = phrases("average, averages, averaged, averaging, mean, avg")
+AVERAGE = phrases("average, averages, averaged, averaging, mean, avg")
 _MOST_CONDITIONS = 4
 # Units that are not converted, but that show that their number is no count.
 _MEASURE = re.compile(r" ?(?:ft|feet|foot|inch|inches|cm|mm|km|miles?|kg|lbs?|oz|ml|lit(?:er|re)s?|px|volts?|watts?)\b")
 
 
-def counting_needs(needs: Needs) -> list[Need]:
+def counting_terms(terms: Terms) -> list[Term]:
     """The whole numbers that may be counts. In "returned 502" the number follows its verb, and is a value."""
-    text = needs.claim.statement
+    text = terms.claim.statement
     return [
-        need
-        for need, quantity in needs.quantities()
-        if _is_whole(need, quantity)
+        term
+        for term, quantity in terms.quantities()
+        if _is_whole(term, quantity)
         and not _numbers_a_thing(text[: quantity.start], text[quantity.end :])
         and not _MEASURE.match(text, quantity.end)
         and (
-            need.is_small
+            term.is_small
             or re.match(r" (?:of\b|out of\b|[a-z]+ed\b|(?:\S+ ){0,2}[\w`-]+s\b)", text[quantity.end :])
             or quantity.start == 0
         )
     ]
 
 
-def _is_whole(need: Need, quantity: Quantity) -> bool:
-    bare = not quantity.units and not need.is_label
+def _is_whole(term: Term, quantity: Quantity) -> bool:
+    bare = not quantity.units and not term.is_label
     return bare and quantity.number.is_integer() and quantity.bound not in ("over", "under")
 
 
@@ -54,30 +54,30 @@ def _numbers_a_thing(before: str, after: str) -> bool:
     return noun is not None and not counted and bool(content_stems(noun[1])) and not noun[1].endswith(("ed", "s"))
 
 
-def tally(needs: Needs, source: Source, table: Table, unmet: set[Need]) -> Iterator[Working]:
-    counts = counting_needs(needs)
+def tally(terms: Terms, source: Source, table: Table, unmet: set[Term]) -> Iterator[Calculation]:
+    counts = counting_terms(terms)
     # A whole number that no cell has cannot be a condition, so it may be a count wherever it stands.
     cells = [field for values in distinct_values(table).values() for field, _ in values.values()]
     counts += [
-        need
-        for need, quantity in needs.quantities()
-        if need in unmet and need not in counts and _is_whole(need, quantity) and not any(map(need.met_by, cells))
+        term
+        for term, quantity in terms.quantities()
+        if term in unmet and term not in counts and _is_whole(term, quantity) and not any(map(term.met_by, cells))
     ]
-    conditions = conditions_in(table, needs, counts)
+    conditions = conditions_in(table, terms, counts)
     everything = rows_where(table, ())
     narrowing = sorted((c for c in conditions if c.rows != everything), key=lambda c: len(c.rows))[:_MOST_CONDITIONS]
     subsets = [subset for size in range(len(narrowing), -1, -1) for subset in combinations(narrowing, size)]
-    about_one_row = any(len(condition.rows) == 1 and condition.needs[0].value for condition in narrowing)
-    open_count = any(need in unmet or need.is_small for need in counts) and not (about_one_row and not unmet)
-    if open_count or needs.exclusive or ((needs.universal or needs.negated) and not about_one_row):
-        yield from _counts(needs, source, table, counts, conditions, narrowing, subsets, unmet)
-    for need, quantity in needs.quantities():
-        if need in unmet and not need.is_label:
-            yield from _first(_aggregates(needs, need, quantity, source, table, subsets))
+    about_one_row = any(len(condition.rows) == 1 and condition.terms[0].value for condition in narrowing)
+    open_count = any(term in unmet or term.is_small for term in counts) and not (about_one_row and not unmet)
+    if open_count or terms.exclusive or ((terms.universal or terms.negated) and not about_one_row):
+        yield from _counts(terms, source, table, counts, conditions, narrowing, subsets, unmet)
+    for term, quantity in terms.quantities():
+        if term in unmet and not term.is_label:
+            yield from _first(_aggregates(terms, term, quantity, source, table, subsets))
 
 
-def _first(workings: Iterator[Working]) -> Iterator[Working]:
-    if first := next(workings, None):
+def _first(calculations: Iterator[Calculation]) -> Iterator[Calculation]:
+    if first := next(calculations, None):
         yield first
 
 
@@ -86,53 +86,53 @@ def _described(conditions: tuple[Condition, ...] | list[Condition]) -> str:
 
 
 def _counts(
-    needs: Needs,
+    terms: Terms,
     source: Source,
     table: Table,
-    counts: list[Need],
+    counts: list[Term],
     conditions: list[Condition],
     narrowing: list[Condition],
     subsets: list[tuple[Condition, ...]],
-    unmet: set[Need],
-) -> Iterator[Working]:
+    unmet: set[Term],
+) -> Iterator[Calculation]:
     noun = "lines" if "line" in table.columns else "rows"
     selected = rows_where(table, narrowing)
     figures = {_described(subset): len(rows_where(table, subset)) for subset in subsets}
     shown = dict.fromkeys([_described(()), _described(narrowing)])
-    if needs.universal or needs.exclusive:
+    if terms.universal or terms.exclusive:
         shown |= dict.fromkeys(_described([condition]) for condition in narrowing[-2:])
     if len(narrowing) == 1:
         figures[f"without {narrowing[0]}"] = len(table.records) - len(selected)
     for column, values in distinct_values(table).items():
         field = next(iter(values.values()))[0]
-        if field.name_stems & needs.terms and all(condition.column != column for condition in narrowing):
+        if field.name_stems & terms.search_terms and all(condition.column != column for condition in narrowing):
             filled = {row for field, rows in values.values() if not field.is_empty for row in rows}
             figures[f"with no {column}"] = len(selected - filled)
             figures[f"different {column}"] = sum(
                 not f.is_empty and bool(selected.intersection(rows)) for f, rows in values.values()
             )
     explained = set()
-    for need in counts:
-        assert isinstance(need.value, Quantity)
-        if label := next((label for label, count in figures.items() if count == need.value.number), None):
+    for term in counts:
+        assert isinstance(term.value, Quantity)
+        if label := next((label for label, count in figures.items() if count == term.value.number), None):
             shown[label] = None
-            explained.add(need)
+            explained.add(term)
     if not explained and not conditions and not set(counts) & unmet:
         shown.clear()
     text = ", ".join(f"{figures[label]} {label}" for label in shown)
     text += "".join(f"; every one has {condition}" for condition in conditions[:2] if condition not in narrowing)
     records = tuple(table.records[row] for row in sorted(selected)[:3])
-    if text := (text + _breakdown(needs, table, narrowing)).removeprefix("; "):
-        yield Working("count", f"{noun}: {text}", (source,), records, frozenset(explained))
+    if text := (text + _breakdown(terms, table, narrowing)).removeprefix("; "):
+        yield Calculation("count", f"{noun}: {text}", (source,), records, frozenset(explained))
 
 
-def _breakdown(needs: Needs, table: Table, narrowing: list[Condition]) -> str:
+def _breakdown(terms: Terms, table: Table, narrowing: list[Condition]) -> str:
     """The values of the column that the claim is about, among the rows that the rest of it selects."""
     columns = distinct_values(table)
     few = [c for c, values in columns.items() if len(values) <= 8 and max(map(len, values)) <= 24]
-    named = [c for c in few if next(iter(columns[c].values()))[0].name_stems & needs.terms]
+    named = [c for c in few if next(iter(columns[c].values()))[0].name_stems & terms.search_terms]
     filtered = sorted(
-        (c for c in narrowing if c.column in few), key=lambda c: -needs.claim.statement.find(c.needs[0].text)
+        (c for c in narrowing if c.column in few), key=lambda c: -terms.claim.statement.find(c.terms[0].text)
     )
     statuses = [column for column in few if re.search("status|state|result|conclusion|level|health|phase", column)]
     for column in [*(condition.column for condition in filtered), *named, *statuses][:1]:
@@ -140,7 +140,7 @@ def _breakdown(needs: Needs, table: Table, narrowing: list[Condition]) -> str:
         seen = Counter(table.rows[row][column].value or "none" for row in sorted(rows) if column in table.rows[row])
         if len(rows) > 1 and len(seen) < len(rows):
             return f"; {column}: " + ", ".join(f"{value} ({count})" for value, count in seen.most_common(5))
-        if len(rows) > 1 and (needs.universal or needs.exclusive or needs.negated):
+        if len(rows) > 1 and (terms.universal or terms.exclusive or terms.negated):
             return f"; {column}: " + ", ".join(seen)
     return ""
 
@@ -159,20 +159,20 @@ def _total(quantities: list[Quantity]) -> Quantity:
 
 
 def _aggregates(
-    needs: Needs, need: Need, claimed: Quantity, source: Source, table: Table, subsets: list[tuple[Condition, ...]]
-) -> Iterator[Working]:
+    terms: Terms, term: Term, claimed: Quantity, source: Source, table: Table, subsets: list[tuple[Condition, ...]]
+) -> Iterator[Calculation]:
     everything = rows_where(table, ())
     is_share = claimed.readings[0][0] == RATIO
-    for subset in (subset for subset in subsets if all(need not in condition.needs for condition in subset)):
+    for subset in (subset for subset in subsets if all(term not in condition.terms for condition in subset)):
         rows = rows_where(table, subset)
         results = [("share of rows", _share(len(rows), len(everything)))] if is_share and subset else []
         for column, values in distinct_values(table).items():
             quantities = _measured(table, column, rows)
-            named = bool(next(iter(values.values()))[0].name_stems & needs.terms)
-            if not quantities or (need.is_small and not named):
+            named = bool(next(iter(values.values()))[0].name_stems & terms.search_terms)
+            if not quantities or (term.is_small and not named):
                 continue
             total = _total(quantities)
-            if len(quantities) > 1 and _AVERAGE.search(needs.wording):
+            if len(quantities) > 1 and AVERAGE.search(terms.wording):
                 results.append((f"average {column}", Quantity(0, 0, total.number / len(quantities), 1, total.units)))
             if len(quantities) > 1:
                 results.append((f"sum of {column}", total))
@@ -183,9 +183,9 @@ def _aggregates(
         for label, result in results:
             if agreement(claimed, result) is not Agreement.NONE:
                 records = tuple(table.records[row] for row in sorted(rows)[:3])
-                shown = need.text if result.units or claimed.units else figure(result.number)
+                shown = term.text if result.units or claimed.units else figure(result.number)
                 text = f"{label} {_described(subset)} = {shown}"
-                yield Working("sum", text, (source,), records, frozenset([need]))
+                yield Calculation("sum", text, (source,), records, frozenset([term]))
 
 
 def _share(part: float, whole: float) -> Quantity:
@@ -198,10 +198,10 @@ def _size(field: Field) -> float | None:
     return field.quantity.number * field.quantity.readings[0][1] if field.quantity else None
 
 
-def ranking(needs: Needs, hit: Hit, table: Table) -> Iterator[Working]:
+def ranking(terms: Terms, hit: RecordMatch, table: Table) -> Iterator[Calculation]:
     """Where the best record stands in the columns that the claim may be ranking by."""
     row = table.records.index(hit.record)
-    shared = [c for c in conditions_in(table, needs) if row in c.rows and len(c.rows) > 1]
+    shared = [c for c in conditions_in(table, terms) if row in c.rows and len(c.rows) > 1]
     rows = rows_where(table, shared) if len(rows_where(table, shared)) > 1 else rows_where(table, ())
     cited = {field for _, field in hit.met.values()}
     options = []
@@ -222,4 +222,4 @@ def ranking(needs: Needs, hit: Hit, table: Table) -> Iterator[Working]:
         )
     options.sort(key=lambda option: option[0], reverse=True)
     if options:
-        yield Working("ranking", "; ".join(text for _, text in options[:3]), (hit.source,), (hit.record,))
+        yield Calculation("ranking", "; ".join(text for _, text in options[:3]), (hit.source,), (hit.record,))

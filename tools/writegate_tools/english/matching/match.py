@@ -7,10 +7,10 @@ from functools import cached_property
 from writegate_policies import Provenance
 from writegate_tools.english.claims import Claim
 from writegate_tools.english.matching.arithmetic import ORDER, against_another_row, order_of, work_out
-from writegate_tools.english.matching.counting import SUPERLATIVE, counting_needs, ranking, tally
-from writegate_tools.english.matching.hits import Hit, asked_of, find_hits, weigh
-from writegate_tools.english.matching.needs import Need, Needs
-from writegate_tools.english.matching.workings import Working
+from writegate_tools.english.matching.calculations import Calculation
+from writegate_tools.english.matching.counting import SUPERLATIVE, counting_terms, ranking, tally
+from writegate_tools.english.matching.hits import RecordMatch, asked_of, find_hits, weigh
+from writegate_tools.english.matching.terms import Term, Terms
 from writegate_tools.evidence import Evidence, Source, Table
 from writegate_tools.evidence.readers.diffs import CHANGES
 from writegate_tools.text.quantities import Agreement
@@ -23,138 +23,145 @@ _DEED_BONUS = 1.0
 
 @dataclass(frozen=True, eq=False)
 class Match:
-    needs: Needs
+    terms: Terms
     sources: tuple[Source, ...]
-    weights: dict[Need, float]
-    ranked: tuple[Hit, ...]
+    weights: dict[Term, float]
+    ranked: tuple[RecordMatch, ...]
     """Every record that was looked at, best first."""
-    covering: tuple[Hit, ...]
-    """Each of these meets a need that the ones before it do not."""
-    workings: tuple[Working, ...]
+    covering: tuple[RecordMatch, ...]
+    """Each of these meets a term that the ones before it do not."""
+    calculations: tuple[Calculation, ...]
     silent: tuple[Source, ...]
     """Sources with no output whose origin bears on the claim."""
     quoted: bool = False
 
     @property
     def claim(self) -> Claim:
-        return self.needs.claim
+        return self.terms.claim
 
     @cached_property
-    def explained(self) -> frozenset[Need]:
-        return frozenset(need for working in self.workings for need in working.explains)
+    def explained(self) -> frozenset[Term]:
+        return frozenset(term for calculation in self.calculations for term in calculation.explains)
 
     @cached_property
-    def unmet(self) -> list[Need]:
-        asked = {need for source in self.silent for need in asked_of(source, self.needs.all)} | self.explained
-        return [need for need in self.needs.all if need not in asked and not any(h.covers(need) for h in self.covering)]
+    def unmet(self) -> list[Term]:
+        asked = {term for source in self.silent for term in asked_of(source, self.terms.all)} | self.explained
+        return [term for term in self.terms.all if term not in asked and not any(h.covers(term) for h in self.covering)]
 
     @cached_property
     def coverage(self) -> float:
-        return 1 - sum(self.weights[need] for need in self.unmet) / (sum(self.weights.values()) or 1)
+        return 1 - sum(self.weights[term] for term in self.unmet) / (sum(self.weights.values()) or 1)
 
     @cached_property
-    def needed(self) -> list[Hit]:
+    def needed(self) -> list[RecordMatch]:
         """The hits that the claim rests on. One that adds a stray word is not among them."""
         needed = list(self.covering[:1])
         for hit in self.covering[1:]:
-            added = [need for need in hit.met if not any(other.covers(need) for other in needed)]
-            if len(added) > 1 or any(need.value and not need.is_small for need in added):
+            added = [term for term in hit.met if not any(other.covers(term) for other in needed)]
+            if len(added) > 1 or any(term.value and not term.is_small for term in added):
                 needed.append(hit)
         return needed
 
     @cached_property
     def evidence(self) -> tuple[Evidence, ...]:
-        worked = (piece for working in self.workings if working.explains for piece in working.evidence)
+        worked = (piece for calculation in self.calculations if calculation.explains for piece in calculation.evidence)
         empty = (source.evidence(0, 0) for source in self.silent)
         pieces = tuple(dict.fromkeys([*(hit.evidence for hit in self.needed), *worked, *empty]))
-        return pieces or tuple(piece for working in self.workings for piece in working.evidence)
+        return pieces or tuple(piece for calculation in self.calculations for piece in calculation.evidence)
 
 
 def match_claim(
-    needs: Needs, sources: Sequence[Source], quoted: Sequence[tuple[Source, int]] = (), queried: Sequence[Working] = ()
+    terms: Terms,
+    sources: Sequence[Source],
+    quoted: Sequence[tuple[Source, int]] = (),
+    queried: Sequence[Calculation] = (),
 ) -> Match:
     """`quoted` and `queried` are the author's proofs. They come first, and retrieval fills in the rest."""
-    weights = weigh(needs, sources)
-    hits = find_hits(needs, sources, quoted)
-    ranked = _ranked(hits, needs, weights)
-    covering = _cover(needs, ranked, weights, hits[: len(quoted)])
-    silent = _silent(needs, sources, weights, covering)
+    weights = weigh(terms, sources)
+    hits = find_hits(terms, sources, quoted)
+    ranked = _ranked(hits, terms, weights)
+    covering = _cover(terms, ranked, weights, hits[: len(quoted)])
+    silent = _silent(terms, sources, weights, covering)
     if silent and (
-        not covering or _gain(covering[0], set(needs.all), weights) < _asked_weight(silent[0], needs, weights) / 2
+        not covering or _gain(covering[0], set(terms.all), weights) < _asked_weight(silent[0], terms, weights) / 2
     ):
         covering = hits[: len(quoted)]
-    workings = [*queried, *(() if queried else _workings(needs, covering, ranked))]
-    return Match(needs, tuple(sources), weights, tuple(ranked), tuple(covering), tuple(workings), silent, bool(quoted))
+    calculations = [*queried, *(() if queried else _calculations(terms, covering, ranked))]
+    return Match(
+        terms, tuple(sources), weights, tuple(ranked), tuple(covering), tuple(calculations), silent, bool(quoted)
+    )
 
 
-def ranked_hits(needs: Needs, sources: Sequence[Source]) -> list[Hit]:
+def ranked_hits(terms: Terms, sources: Sequence[Source]) -> list[RecordMatch]:
     """A match's `ranked` alone, without the counts and sums that take most of its time."""
-    return _ranked(find_hits(needs, sources), needs, weigh(needs, sources))
+    return _ranked(find_hits(terms, sources), terms, weigh(terms, sources))
 
 
-def _ranked(hits: list[Hit], needs: Needs, weights: dict[Need, float]) -> list[Hit]:
-    return sorted(hits, key=lambda hit: (-_fit(hit, needs, weights), *_preference(hit)))
+def _ranked(hits: list[RecordMatch], terms: Terms, weights: dict[Term, float]) -> list[RecordMatch]:
+    return sorted(hits, key=lambda hit: (-_fit(hit, terms, weights), *_preference(hit)))
 
 
-def _gain(hit: Hit, wanted: set[Need], weights: dict[Need, float]) -> float:
+def _gain(hit: RecordMatch, wanted: set[Term], weights: dict[Term, float]) -> float:
     met = sum(
-        weights[need] * (1 if how is Agreement.EXACT else 0.7) for need, (how, _) in hit.met.items() if need in wanted
+        weights[term] * (1 if how is Agreement.EXACT else 0.7) for term, (how, _) in hit.met.items() if term in wanted
     )
     # A value that stands under the very field that the claim names is no coincidence.
     met += 0.8 * len(hit.bound & wanted)
-    asked = sum(weights[need] for need in hit.asked if need in wanted)
+    asked = sum(weights[term] for term in hit.asked if term in wanted)
     return met + _ASKED_SHARE * asked + hit.in_context
 
 
-def _fit(hit: Hit, needs: Needs, weights: dict[Need, float]) -> float:
+def _fit(hit: RecordMatch, terms: Terms, weights: dict[Term, float]) -> float:
     """A runbook or a request says in the same words what should be done, and only a run shows that it was."""
-    gain = _gain(hit, set(needs.all), weights)
-    if not needs.reports_a_deed:
+    gain = _gain(hit, set(terms.all), weights)
+    if not terms.reports_a_deed:
         return gain
     if hit.source.provenance is Provenance.REFERENCE or hit.source.is_said:
         return 0.4 * gain
-    return gain + _DEED_BONUS * shows_it_done(hit.source, needs.reports_a_look)
+    return gain + _DEED_BONUS * shows_it_done(hit.source, terms.reports_a_look)
 
 
-def _preference(hit: Hit) -> tuple[int, float, int]:
+def _preference(hit: RecordMatch) -> tuple[int, float, int]:
     return -hit.source.provenance.strength, -hit.source.observed_at.timestamp() // 5, -hit.position
 
 
-def _cover(needs: Needs, ranked: list[Hit], weights: dict[Need, float], given: list[Hit]) -> list[Hit]:
+def _cover(
+    terms: Terms, ranked: list[RecordMatch], weights: dict[Term, float], given: list[RecordMatch]
+) -> list[RecordMatch]:
     chosen = sorted(given, key=ranked.index) or ranked[:1]
     while len(chosen) < _MOST_COVERING + len(given):
-        wanted = {need for need in needs.all if not any(need in hit.met for hit in chosen)}
-        open_needs = {need for need in wanted if not any(need in hit.asked for hit in chosen)}
-        options = [hit for hit in ranked if wanted & hit.met.keys() or open_needs & hit.asked]
+        wanted = {term for term in terms.all if not any(term in hit.met for hit in chosen)}
+        open_terms = {term for term in wanted if not any(term in hit.asked for hit in chosen)}
+        options = [hit for hit in ranked if wanted & hit.met.keys() or open_terms & hit.asked]
         if not options:
             break
         # Between equals, the record that is about the same thing as the rest of the claim.
         chosen.append(
-            max(options, key=lambda hit: _gain(hit, wanted, weights) + 0.3 * _gain(hit, set(needs.all), weights))
+            max(options, key=lambda hit: _gain(hit, wanted, weights) + 0.3 * _gain(hit, set(terms.all), weights))
         )
     return chosen
 
 
-def _asked_weight(source: Source, needs: Needs, weights: dict[Need, float]) -> float:
-    return sum(weights[need] for need in asked_of(source, needs.all))
+def _asked_weight(source: Source, terms: Terms, weights: dict[Term, float]) -> float:
+    return sum(weights[term] for term in asked_of(source, terms.all))
 
 
 def _silent(
-    needs: Needs, sources: Sequence[Source], weights: dict[Need, float], covering: list[Hit]
+    terms: Terms, sources: Sequence[Source], weights: dict[Term, float], covering: list[RecordMatch]
 ) -> tuple[Source, ...]:
     empty = [source for source in sources if not source.document.records]
-    best = max(empty, key=lambda source: _asked_weight(source, needs, weights), default=None)
+    best = max(empty, key=lambda source: _asked_weight(source, terms, weights), default=None)
     if best is None or not covering:
         return (best,) if best else ()
-    return (best,) if _asked_weight(best, needs, weights) >= 0.5 * _gain(covering[0], set(needs.all), weights) else ()
+    return (best,) if _asked_weight(best, terms, weights) >= 0.5 * _gain(covering[0], set(terms.all), weights) else ()
 
 
-def table_of(hit: Hit) -> Table | None:
+def table_of(hit: RecordMatch) -> Table | None:
     tables = hit.source.document.tables
     return next((table for table in tables if len(table.records) > 1 and hit.record in table.records), None)
 
 
-def _tables(hits: Sequence[Hit]) -> list[tuple[Source, Table]]:
+def _tables(hits: Sequence[RecordMatch]) -> list[tuple[Source, Table]]:
     found = [(hit.source, table) for hit in hits if (table := table_of(hit))]
     for source in dict.fromkeys(hit.source for hit in hits):
         found += [(source, table) for table in source.document.tables[:1] if len(table.records) > 1]
@@ -169,27 +176,29 @@ def _tables(hits: Sequence[Hit]) -> list[tuple[Source, Table]]:
     return [entry for entry in dict.fromkeys(found) if entry[1].records[0].group != CHANGES][:3]
 
 
-def _workings(needs: Needs, covering: list[Hit], ranked: list[Hit]) -> Iterator[Working]:
+def _calculations(terms: Terms, covering: list[RecordMatch], ranked: list[RecordMatch]) -> Iterator[Calculation]:
     if not covering:
         return
     # A number that only some other row happens to have may still be a sum or a difference.
-    unmet = {need for need, _ in needs.quantities() if need not in covering[0].met}
-    counts = set(counting_needs(needs))
-    options = [list(tally(needs, source, table, unmet)) for source, table in _tables([*covering, *ranked[:3]])]
-    tallied = max(options, key=lambda found: len({need for working in found for need in working.explains}), default=[])
-    over_lines = any(working.text.startswith("lines") and not working.explains for working in tallied)
-    if not (over_lines and not counts & unmet and not needs.negated):
+    unmet = {term for term, _ in terms.quantities() if term not in covering[0].met}
+    counts = set(counting_terms(terms))
+    options = [list(tally(terms, source, table, unmet)) for source, table in _tables([*covering, *ranked[:3]])]
+    tallied = max(
+        options, key=lambda found: len({term for calculation in found for term in calculation.explains}), default=[]
+    )
+    over_lines = any(calculation.text.startswith("lines") and not calculation.explains for calculation in tallied)
+    if not (over_lines and not counts & unmet and not terms.negated):
         yield from tallied
-    counted = {need for working in tallied for need in working.explains}
+    counted = {term for calculation in tallied for term in calculation.explains}
     unmet -= counted
-    for need in (need for need, _ in needs.quantities() if need in unmet and not need.is_label):
-        stated = not need.is_small and any(hit.met.get(need, (None,))[0] is Agreement.EXACT for hit in covering)
+    for term in (term for term, _ in terms.quantities() if term in unmet and not term.is_label):
+        stated = not term.is_small and any(hit.met.get(term, (None,))[0] is Agreement.EXACT for hit in covering)
         near = list(dict.fromkeys([*covering, *ranked[:3]]))
         if not stated and (
-            working := work_out(needs, need, near, counted) or against_another_row(needs, need, covering[0], ranked)
+            calculation := work_out(terms, term, near, counted) or against_another_row(terms, term, covering[0], ranked)
         ):
-            yield working
-    if SUPERLATIVE.search(needs.wording) and (table := table_of(covering[0])):
-        yield from ranking(needs, covering[0], table)
-    if ORDER.search(needs.wording) and (order := order_of(covering)):
+            yield calculation
+    if SUPERLATIVE.search(terms.wording) and (table := table_of(covering[0])):
+        yield from ranking(terms, covering[0], table)
+    if ORDER.search(terms.wording) and (order := order_of(covering)):
         yield order

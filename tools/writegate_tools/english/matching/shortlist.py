@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 
-from writegate_tools.english.matching.needs import Need, Needs
+from writegate_tools.english.matching.terms import Term, Terms
 from writegate_tools.evidence import Source
 from writegate_tools.text.values import Name
 
@@ -12,7 +12,7 @@ _OF_A_CLASS = 8
 _SHORTEST_STEM = 3
 
 
-def shortlist(needs: Needs, sources: Sequence[Source], class_of: Callable[[Source], Hashable]) -> list[Source]:
+def shortlist(terms: Terms, sources: Sequence[Source], class_of: Callable[[Source], Hashable]) -> list[Source]:
     """Of each class, those whose text or origin has most of the claim's rare terms, and between equals the newest.
 
     Classes are kept apart so that many weak sources cannot crowd out the one that meets the bar.
@@ -21,10 +21,10 @@ def shortlist(needs: Needs, sources: Sequence[Source], class_of: Callable[[Sourc
         return list(sources)
     texts = [searchable(source) for source in sources]
     scores = [0.0] * len(sources)
-    for need in (*needs.all, *(need for need in needs.context if need.value)):
-        spelling = spelling_of(need)
+    for term in (*terms.all, *(term for term in terms.context if term.value)):
+        spelling = spelling_of(term)
         having = [at for at, (origin, text) in enumerate(texts) if spelling in text or spelling in origin]
-        weight = (2 if need.value and not need.is_small else 1) * math.log(1 + len(texts) / (len(having) or 1))
+        weight = (2 if term.value and not term.is_small else 1) * math.log(1 + len(texts) / (len(having) or 1))
         for at in having:
             # A long text has many terms by chance.
             scores[at] += weight / math.log(2000 + len(texts[at][1])) ** 2
@@ -39,13 +39,13 @@ def searchable(source: Source) -> tuple[str, str]:
     return source.command.casefold(), source.document.folded
 
 
-def spelling_of(need: Need) -> str:
-    """What a text that meets the need most likely has, letter for letter."""
-    written = need.text.strip("`").casefold()
-    if isinstance(need.value, Name):
-        return max((part.text.casefold() for part in need.parts), key=len, default=written.removesuffix("()"))
-    if need.value:
+def spelling_of(term: Term) -> str:
+    """What a text that meets the term most likely has, letter for letter."""
+    written = term.text.strip("`").casefold()
+    if isinstance(term.value, Name):
+        return max((part.text.casefold() for part in term.parts), key=len, default=written.removesuffix("()"))
+    if term.value:
         return written.partition(" ")[0].strip("$€£%").replace(",", "")
     # The stem of "retries" is `retri`, and that of "ran" is `run`.
-    shared = need.stem.removesuffix("i") if written.startswith(need.stem[:-1]) else ""
+    shared = term.stem.removesuffix("i") if written.startswith(term.stem[:-1]) else ""
     return shared if len(shared) >= _SHORTEST_STEM else written

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from sqlglot import exp
 
-from writegate_tools.english.matching.workings import figure
+from writegate_tools.english.matching.calculations import figure
 from writegate_tools.english.proofs.figures import Figure
 from writegate_tools.english.proofs.forbidden_sql import is_count
 from writegate_tools.english.proofs.units import ROWS, UNKNOWN, constant

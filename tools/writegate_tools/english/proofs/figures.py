@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from sqlglot import exp
 
-from writegate_tools.english.matching import Need
-from writegate_tools.english.matching.workings import figure
+from writegate_tools.english.matching import Term
+from writegate_tools.english.matching.calculations import figure
+from writegate_tools.english.matching.counting import AVERAGE
 from writegate_tools.english.proofs.filters import Filter
 from writegate_tools.english.proofs.question import Question
 from writegate_tools.english.proofs.units import ROWS, UNKNOWN, unit_in
@@ -17,7 +18,6 @@ from writegate_tools.evidence.query_tables import Cell
 from writegate_tools.text.quantities import RATIO, Quantity, agreement
 from writegate_tools.text.words import phrases
 
-_AVERAGE = phrases("average, averages, averaged, averaging, mean, avg")
 _TOTAL = phrases("total, totals, totalled, totaled, totalling, together, combined, sum, altogether")
 _INCLUSIVE = re.compile(r"(?i)(?:at least|at most|up to|no more than|within) $")
 _HOLDS_COUNTS = re.compile(r"count|total|^n$|num|qty|quantity|value")
@@ -31,7 +31,7 @@ class Figure:
     cell: Cell
     row: int
     unit: tuple[str, float]
-    about: frozenset[Need]
+    about: frozenset[Term]
     """The claim's words for its row, or for the condition that it counts."""
 
     @property
@@ -66,36 +66,36 @@ def figures_of(answer: Answer, question: Question, filters: Sequence[Filter]) ->
         own = [found for found in filters if found.is_in(projection)]
         if not any(found.foreign for found in own):
             expression = answer.spelled_out(projection)
-            columns.append((at, expression, unit_in(expression, answer), {n for found in own for n in found.needs}))
+            columns.append((at, expression, unit_in(expression, answer), {n for found in own for n in found.terms}))
     figures = []
     for number, row in enumerate(answer.rows):
         plain = [(expression, row[at]) for at, expression, *_ in columns if not expression.find(exp.AggFunc)]
-        named = {need for expression, cell in plain for need in _names_for(expression, cell, question)}
+        named = {term for expression, cell in plain for term in _names_for(expression, cell, question)}
         figures += [Figure(e, row[at], number, unit, frozenset(named | own)) for at, e, unit, own in columns]
     return figures
 
 
-def _names_for(expression: exp.Expr, cell: Cell, question: Question) -> list[Need]:
-    field, needs = Field("", str(cell)), question.needs
+def _names_for(expression: exp.Expr, cell: Cell, question: Question) -> list[Term]:
+    field, terms = Field("", str(cell)), question.terms
     if isinstance(cell, str):
-        return [n for n in needs.all if not isinstance(n.value, Quantity) and n.met_by(field, value_only=True)]
+        return [n for n in terms.all if not isinstance(n.value, Quantity) and n.met_by(field, value_only=True)]
     # "partition 2" and "#642" name a row by its number.
-    text = needs.claim.statement
-    nouns = tuple(f"{need.text} " for need in question.naming(expression.name))
+    text = terms.claim.statement
+    nouns = tuple(f"{term.text} " for term in question.naming(expression.name))
     nouns += ("only ", "Only ") if question.says_only else ()
     return [
-        need
-        for need, quantity in needs.quantities()
-        if quantity.number == cell and (need.is_label or text[: quantity.start].endswith(nouns))
+        term
+        for term, quantity in terms.quantities()
+        if quantity.number == cell and (term.is_label or text[: quantity.start].endswith(nouns))
     ]
 
 
-def accounting_for(need: Need, figures: Sequence[Figure], question: Question, ranked: bool) -> Figure | None:
+def accounting_for(term: Term, figures: Sequence[Figure], question: Question, ranked: bool) -> Figure | None:
     """In "2 failed and 4 passed", only the row or the count for "failed" may give the 2."""
-    assert isinstance(need.value, Quantity)
+    assert isinstance(term.value, Quantity)
     shared = frozenset.intersection(*(found.about for found in figures)) if figures else frozenset()
     labelled = [found for found in figures if found.about - shared]
-    beside = [f for f in labelled if any(question.together(need, label) for label in f.about - shared)]
+    beside = [f for f in labelled if any(question.together(term, label) for label in f.about - shared)]
     if beside:
         candidates = beside
     elif not any(found.row for found in figures):
@@ -104,36 +104,36 @@ def accounting_for(need: Need, figures: Sequence[Figure], question: Question, ra
         candidates = labelled or [found for found in figures if not found.row]
     else:
         candidates = [f for f in figures if all(o.cell == f.cell for o in figures if o.expression is f.expression)]
-    return next((found for found in candidates if gives(found, need, question)), None)
+    return next((found for found in candidates if gives(found, term, question)), None)
 
 
-def gives(found: Figure, need: Need, question: Question) -> bool:
-    claimed = need.value
+def gives(found: Figure, term: Term, question: Question) -> bool:
+    claimed = term.value
     assert isinstance(claimed, Quantity)
-    if not _is_that_measure(found, need, question):
+    if not _is_that_measure(found, term, question):
         return False
     if claimed.bound in ("over", "under"):
-        inclusive = bool(_INCLUSIVE.search(question.needs.claim.statement[: claimed.start]))
+        inclusive = bool(_INCLUSIVE.search(question.terms.claim.statement[: claimed.start]))
         return any(_is_beyond(seen, claimed, inclusive) for seen in found.quantities)
     return any(agreement(claimed, seen) for seen in found.quantities)
 
 
-def _is_that_measure(found: Figure, need: Need, question: Question) -> bool:
-    assert isinstance(need.value, Quantity)
-    wording, expression = question.needs.wording, found.expression
+def _is_that_measure(found: Figure, term: Term, question: Question) -> bool:
+    assert isinstance(term.value, Quantity)
+    wording, expression = question.terms.wording, found.expression
     if found.is_count:
-        return need.value.readings[0][0] == "number" and not _AVERAGE.search(wording)
-    if need.value.readings[0][0] == RATIO and found.unit[0] not in (RATIO, UNKNOWN):
+        return term.value.readings[0][0] == "number" and not AVERAGE.search(wording)
+    if term.value.readings[0][0] == RATIO and found.unit[0] not in (RATIO, UNKNOWN):
         return False
-    if len(question.needs.quantities()) == 1 and not expression.find(exp.Div, exp.Sub):
-        if _AVERAGE.search(wording) and expression.find(exp.Sum, exp.Max, exp.Min):
+    if len(question.terms.quantities()) == 1 and not expression.find(exp.Div, exp.Sub):
+        if AVERAGE.search(wording) and expression.find(exp.Sum, exp.Max, exp.Min):
             return False
         if _TOTAL.search(wording) and expression.find(exp.Avg, exp.Max, exp.Min):
             return False
-    if question.says_all and expression.find(exp.Avg, exp.Min if need.value.bound == "under" else exp.Max):
-        return need.value.bound not in ("over", "under")
+    if question.says_all and expression.find(exp.Avg, exp.Min if term.value.bound == "under" else exp.Max):
+        return term.value.bound not in ("over", "under")
     # Some column of any table has a 2 or a 3 in it.
-    return not need.is_small or any(question.naming(name) or _HOLDS_COUNTS.search(name) for name in found.columns)
+    return not term.is_small or any(question.naming(name) or _HOLDS_COUNTS.search(name) for name in found.columns)
 
 
 def _is_beyond(seen: Quantity, bound: Quantity, inclusive: bool) -> bool:

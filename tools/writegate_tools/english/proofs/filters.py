@@ -8,7 +8,7 @@ from datetime import date, timedelta
 
 from sqlglot import exp
 
-from writegate_tools.english.matching import Need
+from writegate_tools.english.matching import Term
 from writegate_tools.english.matching.counting import SUPERLATIVE
 from writegate_tools.english.proofs.question import Question, akin
 from writegate_tools.english.proofs.units import ROWS, UNKNOWN, constant, unit_in
@@ -34,7 +34,7 @@ class Filter:
     """One comparison, with any NOT that stands directly before it."""
     column: str
     values: tuple[str, ...]
-    needs: tuple[Need, ...]
+    terms: tuple[Term, ...]
     """The words of the claim that it stands for."""
     opposed: bool
     """It selects the rows that those words leave out."""
@@ -69,19 +69,19 @@ def _filter(node: exp.Expr, answer: Answer, question: Question) -> Filter:
     columns = [column.name.lower() for column in test.find_all(exp.Column)]
     column = columns[0] if columns else ""
     values = tuple(_written(side) for side in fixed)
-    inverted, wording = _is_inverted(node, test), question.needs.wording
+    inverted, wording = _is_inverted(node, test), question.terms.wording
     if not fixed:
         links = test.find(exp.Select) or len({c.table for c in test.find_all(exp.Column)}) > 1
         if test.find(exp.Max, exp.Min, exp.Order) and not (question.naming(column) or SUPERLATIVE.search(wording)):
             return Filter(node, column, (), (), False, f"`{node.sql()}`")
-        named = [need for name in columns for need in question.naming(name)]
+        named = [term for name in columns for term in question.naming(name)]
         known = links or all(question.naming(name) for name in columns)
         return Filter(node, column, (), () if links else tuple(named), False, None if known else f"`{node.sql()}`")
     below = isinstance(test, exp.LT | exp.LTE) != (isinstance(test, ORDERINGS) and fixed[0] is sides[0])
-    found: list[Need] = []
+    found: list[Term] = []
     foreign, opposed = None, False
     for side, value in zip(fixed, values, strict=True):
-        if own := _needs_behind(value, constant(side), measured, column, answer, question):
+        if own := _terms_behind(value, constant(side), measured, column, answer, question):
             backwards = isinstance(test, ORDERINGS) and len(fixed) == 1 and _is_backwards(own[0], below, question)
             opposed = (inverted != backwards) != question.denies(own[0])
         elif value.lower() in (*_NOTHING, *YES, "1") and (own := question.naming(column)) and _is_flag(test, value):
@@ -119,33 +119,33 @@ def _is_flag(test: exp.Expr, value: str) -> bool:
     return isinstance(test, (exp.EQ, exp.NEQ, exp.Is, exp.In, *orderings))
 
 
-def _is_antonym(need: Need, column: str) -> bool:
-    return any(need.stem in (f"un{own}", f"in{own}", f"non{own}") for own in content_stems(column))
+def _is_antonym(term: Term, column: str) -> bool:
+    return any(term.stem in (f"un{own}", f"in{own}", f"non{own}") for own in content_stems(column))
 
 
-def _is_backwards(need: Need, below: bool, question: Question) -> bool:
-    bound = need.value.bound if isinstance(need.value, Quantity) else ""
-    before = question.needs.claim.statement[: question.place(need)]
+def _is_backwards(term: Term, below: bool, question: Question) -> bool:
+    bound = term.value.bound if isinstance(term.value, Quantity) else ""
+    before = question.terms.claim.statement[: question.terms.position(term)]
     return bool(bound == "over" or _AFTER.search(before)) if below else bool(bound == "under" or _BEFORE.search(before))
 
 
-def _needs_behind(
+def _terms_behind(
     value: str, number: float | None, measured: exp.Expr, column: str, answer: Answer, question: Question
-) -> list[Need]:
-    needs, field = question.needs, Field("", value)
-    figures = [(need, q) for need, q in needs.quantities() if need not in question.counts or q.number > 99]
+) -> list[Term]:
+    terms, field = question.terms, Field("", value)
+    figures = [(term, q) for term, q in terms.quantities() if term not in question.counts or q.number > 99]
     if number is not None:
         if measured.find(exp.Count):
-            figures = needs.quantities()
+            figures = terms.quantities()
         unit = unit_in(measured, answer)
-        same = [need for need, quantity in figures if _is_same_amount(quantity, number, *unit)]
+        same = [term for term, quantity in figures if _is_same_amount(quantity, number, *unit)]
         names = [
-            need for need in needs.values if isinstance(need.value, Name) and value in re.findall(r"\d\d+", need.text)
+            term for term in terms.values if isinstance(term.value, Name) and value in re.findall(r"\d\d+", term.text)
         ]
         return same or names or _status_classes(value, question)
     held = answer.fields(column)
-    found = [need for need in needs.all if need not in question.counts and _means(need, field, held)]
-    said = {stem for need in (*needs.all, *needs.context) for stem in content_stems(need.text)}
+    found = [term for term in terms.all if term not in question.counts and _means(term, field, held)]
+    said = {stem for term in (*terms.all, *terms.context) for stem in content_stems(term.text)}
     extra = [stem for stem in content_stems(value) if not any(akin(stem, own) for own in said)]
     # Words beyond the claim's may only be the rest of a cell's value, as in `CrashLoopBackOff` for "crashing".
     is_real = any(value.casefold() in cell.value.casefold() for cell in held)
@@ -159,21 +159,21 @@ def _is_same_amount(claimed: Quantity, number: float, dimension: str, size: floa
     return any(math.isclose(number * size, claimed.number * f) for own, f in claimed.units if own == dimension)
 
 
-def _means(need: Need, field: Field, held: list[Field]) -> bool:
-    match need.value:
+def _means(term: Term, field: Field, held: list[Field]) -> bool:
+    match term.value:
         case Quantity():
-            return bool(need.met_by(field))
+            return bool(term.met_by(field))
         case Moment():
-            return _is_that_time(need.value, field)
+            return _is_that_time(term.value, field)
         case Name():
-            return bool(need.met_by(field)) or (len(field.value) > 2 and field.value.lower() in need.text.lower())
-    if need.met_by(field):
+            return bool(term.met_by(field)) or (len(field.value) > 2 and field.value.lower() in term.text.lower())
+    if term.met_by(field):
         return True
-    if any(need.met_by(cell, value_only=True) for cell in held):
+    if any(term.met_by(cell, value_only=True) for cell in held):
         # The column has the claim's own word, so a word like it is another value: `unhealthy` is not "healthy".
-        return need.stem.startswith(field.value.lower()) and len(field.value) > 2
-    outcome = outcome_of(need.text)
-    return any(akin(need.stem, own) for own in content_stems(field.value)) or (
+        return term.stem.startswith(field.value.lower()) and len(field.value) > 2
+    outcome = outcome_of(term.text)
+    return any(akin(term.stem, own) for own in content_stems(field.value)) or (
         outcome in ("good", "bad") and outcome == outcome_of(field.value)
     )
 
@@ -192,24 +192,24 @@ def _is_that_time(claimed: Moment, field: Field) -> bool:
     return False
 
 
-def _status_classes(value: str, question: Question) -> list[Need]:
+def _status_classes(value: str, question: Question) -> list[Term]:
     """5xx stands for 500 to 599."""
-    classes = [(need, need.text[0]) for need in question.needs.all if re.fullmatch(r"(?i)[1-5]xx", need.text)]
+    classes = [(term, term.text[0]) for term in question.terms.all if re.fullmatch(r"(?i)[1-5]xx", term.text)]
     edges = [
         digit
-        for digit in re.findall(r"(?i)\b([1-5])xx", question.needs.claim.statement)
+        for digit in re.findall(r"(?i)\b([1-5])xx", question.terms.claim.statement)
         if value in (digit, f"{digit}00", f"{digit}99", f"{int(digit) + 1}00", f"{digit}__")
     ]
-    words = [need for need in question.needs.words if need.text.lower() == "xx"]
-    return [need for need, digit in classes if digit in edges] or (words if edges else [])
+    words = [term for term in question.terms.words if term.text.lower() == "xx"]
+    return [term for term, digit in classes if digit in edges] or (words if edges else [])
 
 
 def _goes_without_saying(value: str, column: str, inverted: bool, question: Question) -> bool:
     """What the sentences before have said, leaving out a row of totals, and `> 1` for "more than once"."""
-    needs, field = question.needs, Field("", value)
+    terms, field = question.terms, Field("", value)
     return (
-        (not inverted and any(need.met_by(field) for need in needs.context))
-        or (value.lower() in (*_NOTHING, *YES) and any(need.met_by(Field(column, "")) for need in needs.context))
+        (not inverted and any(term.met_by(field) for term in terms.context))
+        or (value.lower() in (*_NOTHING, *YES) and any(term.met_by(Field(column, "")) for term in terms.context))
         or (inverted and value.lower() in _SUMMARY_ROWS)
-        or (value == "1" and not column and bool(_REPEATED.search(needs.wording)))
+        or (value == "1" and not column and bool(_REPEATED.search(terms.wording)))
     )

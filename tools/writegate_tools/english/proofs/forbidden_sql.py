@@ -2,7 +2,7 @@
 
 from sqlglot import exp
 
-from writegate_tools.english.matching import Needs
+from writegate_tools.english.matching import Terms
 from writegate_tools.errors import ProofError
 from writegate_tools.evidence.queries import ARITHMETIC, Answer
 from writegate_tools.text.quantities import BYTES, NUMBER, RATIO, SECONDS
@@ -35,23 +35,23 @@ def is_count(expression: exp.Expr) -> bool:
     )
 
 
-def require_honest_shape(answer: Answer, needs: Needs) -> None:
-    _require_all_rows(answer, needs)
+def require_honest_shape(answer: Answer, terms: Terms) -> None:
+    _require_all_rows(answer, terms)
     _require_true_names(answer)
     _require_whole_groups(answer)
     _require_plain_arithmetic(answer.select)
     for literal in answer.select.find_all(exp.Literal):
-        if not _is_harmless(literal, needs):
+        if not _is_harmless(literal, terms):
             raise ProofError(
                 f"the query brings in {literal.sql()}, which is neither in the source nor a unit conversion"
             )
 
 
-def _require_all_rows(answer: Answer, needs: Needs) -> None:
+def _require_all_rows(answer: Answer, terms: Terms) -> None:
     select = answer.select
     if select.find(exp.SetOperation, exp.Values, exp.Offset, exp.Window):
         raise ProofError("a query with UNION, VALUES, OFFSET or a window picks its own rows, so it proves nothing")
-    sizes = {1, *(quantity.number for _, quantity in needs.quantities())}
+    sizes = {1, *(quantity.number for _, quantity in terms.quantities())}
     for limit in select.find_all(exp.Limit):
         size = int(limit.expression.name) if limit.expression.name.isdecimal() else 0
         ranked = bool(limit.parent and limit.parent.args.get("order"))
@@ -119,7 +119,7 @@ def _require_plain_arithmetic(select: exp.Select) -> None:
             raise ProofError(f"`{operation.sql()}` is not a count, sum, rate or unit conversion")
 
 
-def _is_harmless(literal: exp.Literal, needs: Needs) -> bool:
+def _is_harmless(literal: exp.Literal, terms: Terms) -> bool:
     user = literal.parent
     while isinstance(user, exp.Neg | exp.Paren | exp.Lower | exp.Upper | exp.Cast | exp.Date):
         user = user.parent
@@ -133,7 +133,7 @@ def _is_harmless(literal: exp.Literal, needs: Needs) -> bool:
         return False
     number = float(literal.name)
     if isinstance(user, exp.Mul | exp.Div):
-        return number == 1 or number in _conversions(needs)
+        return number == 1 or number in _conversions(terms)
     if isinstance(user, exp.If | exp.Case):
         # The 1 and 0 of a conditional count. `ELSE 1` would count the rows that fail the condition.
         return number == 0 or (number == 1 and literal.arg_key == "true")
@@ -150,7 +150,7 @@ def _is_compared(literal: exp.Literal) -> bool:
     return side.parent is not None
 
 
-def _conversions(needs: Needs) -> set[int]:
-    dimensions = {dimension for _, quantity in needs.quantities() for dimension, _ in quantity.units}
-    dimensions |= {SECONDS} if _RATE.search(needs.claim.statement) else set()
+def _conversions(terms: Terms) -> set[int]:
+    dimensions = {dimension for _, quantity in terms.quantities() for dimension, _ in quantity.units}
+    dimensions |= {SECONDS} if _RATE.search(terms.claim.statement) else set()
     return {factor for dimension in dimensions for factor in _CONVERSIONS.get(dimension, _OTHER_CONVERSIONS)}

@@ -30,7 +30,7 @@ def offer_for(match: Match) -> Offer | None:
     tables = dict.fromkeys((source, table) for source, table in found if table and len(table.records) <= _MOST_ROWS)
     for source, table in islice(tables, 2):
         for query in islice(_likely_queries(match, table, table.name(source.key)), _MOST_TRIED):
-            if check_proofs([Proof("", query=query)], match.needs, [source]).queried:
+            if check_proofs([Proof("", query=query)], match.terms, [source]).queried:
                 return Offer(sources=[source.key], query=query)
     quotes = [hit.evidence for hit in match.needed if len(hit.evidence.quote) <= _LONGEST_QUOTE]
     keys = list(dict.fromkeys(piece.key for piece in quotes))
@@ -38,8 +38,8 @@ def offer_for(match: Match) -> Offer | None:
 
 
 def _likely_queries(match: Match, table: Table, name: str) -> Iterator[str]:
-    needs, best, question = match.needs, match.needed[0], Question(match.needs)
-    conditions = [c for c in conditions_in(table, needs, question.counts) if len(c.rows) < len(table.records)]
+    terms, best, question = match.terms, match.needed[0], Question(match.terms)
+    conditions = [c for c in conditions_in(table, terms, question.counts) if len(c.rows) < len(table.records)]
     columns = distinct_values(table)
     measures = [c for c in columns if any(field.quantity for field, _ in islice(columns[c].values(), 3))]
     measures = sorted(measures, key=lambda column: not question.naming(column))[:3]
@@ -48,30 +48,30 @@ def _likely_queries(match: Match, table: Table, name: str) -> Iterator[str]:
         tests = " AND ".join(_test(condition, table, question) for condition in selected)
         return f"FROM {name} WHERE {tests}" if tests else f"FROM {name}"
 
-    if question.says_only or SUPERLATIVE.search(needs.wording):
+    if question.says_only or SUPERLATIVE.search(terms.wording):
         for subject in sorted(conditions, key=lambda condition: len(condition.rows))[:1]:
             others = rows([condition for condition in conditions if condition is not subject])
             if question.says_only:
                 yield f'SELECT "{subject.column}" {others}'
             for column, end in ((c, end) for c in measures if question.naming(c) for end in ("DESC", "ASC")):
                 yield f'SELECT "{subject.column}", "{column}" {others} ORDER BY "{column}" {end} LIMIT 3'
-    about_one_row = any(len(condition.rows) == 1 and condition.needs[0].value for condition in conditions)
-    sweeps = question.says_all or (question.denial is not None and not about_one_row)
-    if sweeps or any(need not in best.bound for need in question.counts):
+    about_one_row = any(len(condition.rows) == 1 and condition.terms[0].value for condition in conditions)
+    is_quantified = question.says_all or (question.denial is not None and not about_one_row)
+    if is_quantified or any(term not in best.bound for term in question.counts):
         yield f"SELECT count(*) {rows(conditions)}"
-    if not about_one_row and any(need not in best.met for need, _ in needs.quantities()):
+    if not about_one_row and any(term not in best.met for term, _ in terms.quantities()):
         yield from (f'SELECT {total}("{c}") {rows(conditions)}' for total in ("sum", "avg") for c in measures)
 
 
 def _test(condition: Condition, table: Table, question: Question) -> str:
-    column, negated = f'"{condition.column}"', "NOT " if question.denies(condition.needs[0]) else ""
+    column, negated = f'"{condition.column}"', "NOT " if question.denies(condition.terms[0]) else ""
     if condition.bound:
         operator = ">" if condition.bound.bound == "over" else "<"
         return f"{negated}{column} {operator} {_as_stored(condition.bound, unit_of(table, condition.column)):.15g}"
-    if len(condition.values) <= len(condition.needs):
+    if len(condition.values) <= len(condition.terms):
         values = (value if value.isdecimal() and value[0] != "0" else _text(value) for value in condition.values)
         return f"{column} {negated}IN ({', '.join(values)})"
-    words = (need.text.strip("`") if need.value else need.stem for need in condition.needs)
+    words = (term.text.strip("`") if term.value else term.stem for term in condition.terms)
     return " AND ".join(f"{column} {negated}LIKE {_text(f'%{word}%')}" for word in words)
 
 

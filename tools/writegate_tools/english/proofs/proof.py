@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from writegate_tools.english.matching import Match, Needs, Working, match_claim
-from writegate_tools.english.matching.counting import counting_needs
-from writegate_tools.english.proofs.working import working_from
+from writegate_tools.english.matching import Calculation, Match, Terms, match_claim
+from writegate_tools.english.matching.counting import counting_terms
+from writegate_tools.english.proofs.calculation import calculation_from
 from writegate_tools.errors import ProofError
 from writegate_tools.evidence import Source
 from writegate_tools.evidence.proof import Proof
@@ -19,7 +19,7 @@ _MOST_QUERIES = 3
 @dataclass
 class CheckedProofs:
     quoted: list[tuple[Source, int]] = field(default_factory=list)
-    queried: list[Working] = field(default_factory=list)
+    queried: list[Calculation] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
 
     @property
@@ -28,19 +28,19 @@ class CheckedProofs:
 
 
 def pointed_at(
-    proofs: Sequence[Proof], needs: Needs, sources: Sequence[Source], beside: Sequence[Source]
+    proofs: Sequence[Proof], terms: Terms, sources: Sequence[Source], beside: Sequence[Source]
 ) -> tuple[Match | None, str]:
     """The match that starts from the author's proofs, and why the latest one that failed does not count."""
-    checked = check_proofs(proofs, needs, sources)
+    checked = check_proofs(proofs, terms, sources)
     problem = "".join(checked.problems[-1:])
     if not checked.quoted and not checked.queried:
         return None, problem
     return match_claim(
-        needs, list(dict.fromkeys([*checked.sources, *beside])), checked.quoted, checked.queried
+        terms, list(dict.fromkeys([*checked.sources, *beside])), checked.quoted, checked.queried
     ), problem
 
 
-def check_proofs(proofs: Sequence[Proof], needs: Needs, scope: Sequence[Source]) -> CheckedProofs:
+def check_proofs(proofs: Sequence[Proof], terms: Terms, scope: Sequence[Source]) -> CheckedProofs:
     """The latest quote and the latest few queries count."""
     checked = CheckedProofs()
     for proof in [proof for proof in proofs if proof.quote][-1:]:
@@ -60,11 +60,11 @@ def check_proofs(proofs: Sequence[Proof], needs: Needs, scope: Sequence[Source])
             )
     for query in list(dict.fromkeys(proof.query for proof in proofs if proof.query))[-_MOST_QUERIES:]:
         try:
-            checked.queried.append(working_from(run_query(query, tuple(scope)), needs))
+            checked.queried.append(calculation_from(run_query(query, tuple(scope)), terms))
         except ProofError as error:
             checked.problems.append(str(error))
-    if checked.queried and (count := _unaccounted_count(checked, needs)):
-        returned = "; ".join(working.text for working in checked.queried)
+    if checked.queried and (count := _unaccounted_count(checked, terms)):
+        returned = "; ".join(calculation.text for calculation in checked.queried)
         checked.problems.append(f"nothing in the query's answer is the claim's `{count}`: it returned {returned}")
         checked.queried = []
     return checked
@@ -75,13 +75,18 @@ def _named(proof: Proof, sources: Sequence[Source]) -> Sequence[Source]:
     return [source for source in sources if source.key in proof.sources] or sources
 
 
-def _unaccounted_count(checked: CheckedProofs, needs: Needs) -> str | None:
+def _unaccounted_count(checked: CheckedProofs, terms: Terms) -> str | None:
     """Small numbers are in any source by chance, so one true count must not carry a false one beside it."""
-    explained = {need for working in checked.queried for need in working.explains}
-    counts = [need for need in counting_needs(needs) if need.is_small and need not in explained]
+    explained = {term for calculation in checked.queried for term in calculation.explains}
+    counts = [term for term in counting_terms(terms) if term.is_small and term not in explained]
     if not counts:
         return None
-    match = match_claim(needs, list(dict.fromkeys(checked.sources)), checked.quoted)
-    stated = {need for hit in match.covering for need in (hit.met if hit.record.is_text else hit.bound)}
-    counted = {need for working in match.workings if working.method != "arithmetic" for need in working.explains}
-    return next((need.text for need in counts if need not in counted | stated), None)
+    match = match_claim(terms, list(dict.fromkeys(checked.sources)), checked.quoted)
+    stated = {term for hit in match.covering for term in (hit.met if hit.record.is_text else hit.bound)}
+    counted = {
+        term
+        for calculation in match.calculations
+        if calculation.method != "arithmetic"
+        for term in calculation.explains
+    }
+    return next((term.text for term in counts if term not in counted | stated), None)

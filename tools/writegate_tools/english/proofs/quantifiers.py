@@ -23,7 +23,7 @@ _NOT_A_RANKING = phrases("at least, at most, most of")
 
 
 @dataclass(frozen=True, eq=False)
-class Sweep:
+class Quantifier:
     answer: Answer
     question: Question
     filters: Sequence[Filter]
@@ -50,13 +50,13 @@ class Sweep:
 
     @property
     def is_ranking(self) -> bool:
-        wording = _NOT_A_RANKING.sub("", self.question.needs.wording)
+        wording = _NOT_A_RANKING.sub("", self.question.terms.wording)
         return any(words.search(wording) for words in (_HIGHEST, _LOWEST, _OLDEST, _NEWEST, _EITHER_END))
 
     def unproven(self) -> str | None:
         """The word of the claim that the answer does not bear out."""
         question = self.question
-        if question.sweeps and self.answer.is_cut_short:
+        if question.is_quantified and self.answer.is_cut_short:
             return "every row, since LIMIT cuts it short"
         if question.denial is not None:
             return None if self._none_holds(question.denial) else "an absence"
@@ -67,10 +67,10 @@ class Sweep:
         return "that ranking" if self.is_ranking and not self._ranking_holds() else None
 
     def _place(self, found: Filter) -> int:
-        return max(map(self.question.place, found.needs))
+        return max(map(self.question.terms.position, found.terms))
 
     def rows_with(self, condition: Condition) -> set[int]:
-        return {found.row for found in self.figures if found.about.intersection(condition.needs)}
+        return {found.row for found in self.figures if found.about.intersection(condition.terms)}
 
     def _selects_everything(self, tests: Sequence[Filter]) -> bool:
         """Whether these filters keep every row that the others select."""
@@ -87,9 +87,9 @@ class Sweep:
             return len(opposed) == 1 and self._selects_everything(opposed)
         used = {column.name.lower().removesuffix("_num") for column in self.answer.select.find_all(exp.Column)}
         used |= {name for found in self.figures for name in found.columns}
-        last = max(question.needs.all, key=question.place, default=None)
+        last = max(question.terms.all, key=question.terms.position, default=None)
         measures = {c for _, table in self.answer.tables.values() for c in table.columns if last in question.naming(c)}
-        if measures and not measures & used and not any(last in found.needs for found in self.filters):
+        if measures and not measures & used and not any(last in found.terms for found in self.filters):
             return False
         if self.is_empty:
             return True
@@ -98,7 +98,7 @@ class Sweep:
         denied = [
             found
             for found in self.figures
-            if any(question.place(need) > denial for name in found.columns for need in question.naming(name))
+            if any(question.terms.position(term) > denial for name in found.columns for term in question.naming(name))
         ]
         for expression in {found.expression for found in denied}:
             if all(str(f.cell or "no").lower() in NO for f in denied if f.expression == expression):
@@ -117,8 +117,8 @@ class Sweep:
         return any(
             isinstance(found.expression, exp.Max if bound.bound == "over" else exp.Min)
             and any(map(self.question.naming, found.columns))
-            and not gives(found, need, self.question)
-            for need, bound in self.question.needs.quantities()
+            and not gives(found, term, self.question)
+            for term, bound in self.question.terms.quantities()
             if bound.bound in ("over", "under")
             for found in self.figures
         )
@@ -132,7 +132,7 @@ class Sweep:
         if self.is_empty or not self._tests_what_is_said():
             return False
         if self.unfiltered:
-            before = [self.rows_with(c) for c in self.unfiltered if question.place(c.needs[0]) < question.verb]
+            before = [self.rows_with(c) for c in self.unfiltered if question.terms.position(c.terms[0]) < question.verb]
             subject = every_row.intersection(*before)
             return bool(subject) and all(subject <= self.rows_with(condition) for condition in self.unfiltered)
         return not said_of_them or last < question.verb or self._selects_everything(said_of_them)
@@ -140,22 +140,22 @@ class Sweep:
     def _tests_what_is_said(self) -> bool:
         """Counting the things that "all" speaks of says nothing about what they all are."""
         question = self.question
-        last = max(question.needs.all, key=question.place, default=None)
-        tested = [need for found in self.filters for need in found.needs]
+        last = max(question.terms.all, key=question.terms.position, default=None)
+        tested = [term for found in self.filters for term in found.terms]
         for _, table in self.answer.tables.values():
-            conditions = conditions_in(table, question.needs, question.counts)
-            if any(last in c.needs and len(c.rows) == len(table.records) for c in conditions):
+            conditions = conditions_in(table, question.terms, question.counts)
+            if any(last in c.terms and len(c.rows) == len(table.records) for c in conditions):
                 return True
-        tested += [need for condition in self.unfiltered for need in condition.needs]
+        tested += [term for condition in self.unfiltered for term in condition.terms]
         measures = [found for found in self.figures if not found.is_count]
-        for need, _ in question.needs.quantities():
+        for term, _ in question.terms.quantities():
             if measures and any(
-                all(gives(found, need, question) for found in measures if found.expression is first.expression)
+                all(gives(found, term, question) for found in measures if found.expression is first.expression)
                 for first in measures
                 if not first.row
             ):
                 return True
-        return any(question.place(need) >= question.verb if question.verb else need is last for need in tested)
+        return any(question.terms.position(term) >= question.verb if question.verb else term is last for term in tested)
 
     def _only_holds(self) -> bool:
         if any(found.opposed for found in self.filters):
@@ -170,7 +170,7 @@ class Sweep:
         alone = [
             found
             for found in self.filters
-            if self.answer.count([found.node], found.node.parent_select) == 1 and found.needs[0].value
+            if self.answer.count([found.node], found.node.parent_select) == 1 and found.terms[0].value
         ] or self.filters[:1]
         return len(self.filters) > 1 and self._selects_everything(alone[:1])
 
@@ -187,7 +187,7 @@ class Sweep:
         if not self._is_right_end(columns, key[1]) or not self._is_right_measure(columns):
             return False
         own = [test for test in conditions_of(answer.select) if not test.find(exp.Select)]
-        places = max(len(condition.needs) for condition in self.unfiltered) if self.unfiltered else 1
+        places = max(len(condition.terms) for condition in self.unfiltered) if self.unfiltered else 1
         leaders = set(range(places if answer.select.args.get("order") else len(answer.rows)))
         return answer.count(own) > 1 and all(
             0 in (rows := self.rows_with(condition)) and (len(condition.values) < 2 or leaders <= rows)
@@ -195,7 +195,7 @@ class Sweep:
         )
 
     def _is_right_end(self, columns: list[str], highest_first: bool) -> bool:
-        wording = _NOT_A_RANKING.sub("", self.question.needs.wording)
+        wording = _NOT_A_RANKING.sub("", self.question.terms.wording)
         is_time = any(field.moments for column in columns for field in self.answer.fields(column)[:3])
         if (old := _OLDEST.search(wording)) or _NEWEST.search(wording):
             # The oldest has the earliest time, or the highest age.

@@ -7,13 +7,13 @@ from itertools import pairwise
 
 from writegate_tools.english.claims.code_spans import mask
 from writegate_tools.english.claims.verbs import first_verb
-from writegate_tools.english.matching import Need, Needs
-from writegate_tools.english.matching.counting import counting_needs
+from writegate_tools.english.matching import Term, Terms
+from writegate_tools.english.matching.counting import counting_terms
 from writegate_tools.text.quantities import Quantity
 from writegate_tools.text.words import NEGATION, content_stems, phrases, stems, words
 
 _EVERY = phrases("all, every, each, both, everything, everyone, always")
-_NOT_SWEEPING = re.compile(r"(?i)\b(?:in|across|of|over|at|for|from) all\b|\beach\W*$")
+_NOT_A_QUANTIFIER = re.compile(r"(?i)\b(?:in|across|of|over|at|for|from) all\b|\beach\W*$")
 _ONLY = phrases("only, sole, solely, alone")
 _EXCEPT = phrases("except, other than, apart from, outside, besides, excluding, missing, non, off, disabled")
 _JOINS = re.compile(r"[;,](?!\d)|\b(?:and|but|while|whereas|versus|vs|against|plus)\b")
@@ -25,78 +25,72 @@ _REACH = 4
 
 @dataclass(frozen=True, eq=False)
 class Question:
-    needs: Needs
+    terms: Terms
 
     @cached_property
-    def counts(self) -> list[Need]:
-        return counting_needs(self.needs)
+    def counts(self) -> list[Term]:
+        return counting_terms(self.terms)
 
     @cached_property
-    def whole(self) -> Need | None:
+    def whole(self) -> Term | None:
         """The M of "N of M", of "all M" and of "Of M, N …"."""
-        text, quantities = self.needs.claim.statement, self.needs.quantities()
-        for (_, part), (need, whole) in pairwise(quantities):
+        text, quantities = self.terms.claim.statement, self.terms.quantities()
+        for (_, part), (term, whole) in pairwise(quantities):
             if not whole.units and _OUT_OF.fullmatch(text[part.end : whole.start]):
-                return need
-        for need, quantity in quantities:
+                return term
+        for term, quantity in quantities:
             if not quantity.units and _ALL_OF.search(text[: quantity.start]):
-                return need
+                return term
         opening = quantities and re.fullmatch(r"(?i)(?:out )?of (?:the )?", text[: quantities[0][1].start])
         return quantities[0][0] if opening else None
 
     @cached_property
     def denial(self) -> int | None:
         """Where a claim of absence has its "no". "Two users have no MFA" is a count, not an absence."""
-        found = NEGATION.search(self.needs.wording)
+        found = NEGATION.search(self.terms.wording)
         if not found:
-            return next((q.start for need, q in self.needs.quantities() if need in self.counts and not q.number), None)
-        counted = any(self.place(need) < found.start() for need in self.counts if need is not self.whole)
-        aside = self.needs.wording[: found.start()].endswith(", with ")
+            return next((q.start for term, q in self.terms.quantities() if term in self.counts and not q.number), None)
+        counted = any(self.terms.position(term) < found.start() for term in self.counts if term is not self.whole)
+        aside = self.terms.wording[: found.start()].endswith(", with ")
         return None if counted or aside or self.says_only else found.start()
 
     @cached_property
     def says_all(self) -> bool:
-        return self.denial is None and bool(_EVERY.search(_NOT_SWEEPING.sub("", self.needs.wording)))
+        return self.denial is None and bool(_EVERY.search(_NOT_A_QUANTIFIER.sub("", self.terms.wording)))
 
     @cached_property
     def says_only(self) -> bool:
         """ "Only 3 failed" is a count."""
-        found = _ONLY.search(self.needs.wording)
-        figures = [need for need, quantity in self.needs.quantities() if quantity.units or need in self.counts]
-        return found is not None and all(self.place(need) != found.end() + 1 for need in figures)
+        found = _ONLY.search(self.terms.wording)
+        figures = [term for term, quantity in self.terms.quantities() if quantity.units or term in self.counts]
+        return found is not None and all(self.terms.position(term) != found.end() + 1 for term in figures)
 
     @property
-    def sweeps(self) -> bool:
+    def is_quantified(self) -> bool:
         return self.denial is not None or self.says_all or self.says_only
 
     @cached_property
     def verb(self) -> int:
-        found = first_verb(mask(self.needs.claim.statement))
+        found = first_verb(mask(self.terms.claim.statement))
         return found.start if found else 0
 
-    def place(self, need: Need) -> int:
-        if need.value:
-            return need.value.start
-        found = re.search(rf"(?<![A-Za-z]){re.escape(need.text)}(?![a-z])", self.needs.wording)
-        return found.start() if found else self.needs.wording.find(need.text)
-
-    def denies(self, need: Need) -> bool:
+    def denies(self, term: Term) -> bool:
         """Whether "not" or "except" stands before it, leaving aside the "no" of an absence."""
         start = 0 if self.denial is None else self.denial + 1
-        before = _JOINS.split(self.needs.wording[start : self.place(need)])[-1]
+        before = _JOINS.split(self.terms.wording[start : self.terms.position(term)])[-1]
         marks = [*NEGATION.finditer(before), *_EXCEPT.finditer(before)]
         return any(len(words(before[m.end() :])) < _REACH and "\0" not in before[m.end() :] for m in marks)
 
-    def together(self, one: Need, other: Need) -> bool:
+    def together(self, one: Term, other: Term) -> bool:
         """Whether they are in one part of a list such as "4 passed, 2 failed and 1 was skipped"."""
-        start, end = sorted((self.place(one), self.place(other)))
-        return not _JOINS.search(self.needs.wording[start:end])
+        start, end = sorted((self.terms.position(one), self.terms.position(other)))
+        return not _JOINS.search(self.terms.wording[start:end])
 
-    def naming(self, column: str) -> list[Need]:
+    def naming(self, column: str) -> list[Term]:
         """The claim's words for a column."""
         own = set(content_stems(column)) - stems("num pct")
-        named = (need for need in self.needs.all if not isinstance(need.value, Quantity))
-        return [need for need in named if any(akin(mine, theirs) for mine in own for theirs in stems(need.text))]
+        named = (term for term in self.terms.all if not isinstance(term.value, Quantity))
+        return [term for term in named if any(akin(mine, theirs) for mine in own for theirs in stems(term.text))]
 
 
 def akin(one: str, other: str) -> bool:

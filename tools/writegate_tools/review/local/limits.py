@@ -5,7 +5,7 @@ import re
 from writegate_policies import Kind
 from writegate_tools.english.claims.kinds import CAUSE
 from writegate_tools.english.matching import Match
-from writegate_tools.english.matching.needs import EXCLUSIVE
+from writegate_tools.english.matching.terms import EXCLUSIVE
 from writegate_tools.english.statuses import outcome_of
 from writegate_tools.evidence import Field
 from writegate_tools.evidence.readers.diffs import CHANGES
@@ -38,9 +38,9 @@ def is_english(wording: str) -> bool:
 
 def lacking(match: Match) -> str:
     """The claim's words that no source has, each whole as it was written."""
-    statement, needs = match.claim.statement, match.needs
-    absent = [] if needs.negated else sorted(in_no_source(match), key=lambda need: need.value is None)
-    whole = [need.text.strip("`") for need in absent if need.value or re.search(rf"\b{need.text}\b", statement)]
+    statement, terms = match.claim.statement, match.terms
+    absent = [] if terms.negated else sorted(in_no_source(match), key=lambda term: term.value is None)
+    whole = [term.text.strip("`") for term in absent if term.value or re.search(rf"\b{term.text}\b", statement)]
     return f" (none has {', '.join(f'`{word}`' for word in whole[:3])})" if whole else ""
 
 
@@ -50,41 +50,41 @@ def beyond_the_model(match: Match) -> str | None:
 
 
 def _not_found(match: Match) -> str | None:
-    needs, novel = match.needs, in_no_source(match)
-    if needs.negated:
+    terms, novel = match.terms, in_no_source(match)
+    if terms.negated:
         is_touched = match.silent or any(hit.met or hit.asked for hit in match.covering)
-        is_shown = is_touched and 3 * len(novel) <= 2 * len(needs.all)
+        is_shown = is_touched and 3 * len(novel) <= 2 * len(terms.all)
         return None if is_shown else "the sources say next to nothing on this, and their silence does not show it"
-    for need in novel:
-        has_its_parts = need.parts and any(
-            all(part.occurs_in(source.document.folded) for part in need.parts) for source in match.sources
+    for term in novel:
+        has_its_parts = term.parts and any(
+            all(part.occurs_in(source.document.folded) for part in term.parts) for source in match.sources
         )
-        if isinstance(need.value, Name | Quantity) and not need.is_small and not has_its_parts:
-            return f"the local reviewer did not find `{need.text.strip('`')}` in the sources"
-    return NOTHING_FOUND if needs.all and len(match.unmet) == len(needs.all) else None
+        if isinstance(term.value, Name | Quantity) and not term.is_small and not has_its_parts:
+            return f"the local reviewer did not find `{term.text.strip('`')}` in the sources"
+    return NOTHING_FOUND if terms.all and len(match.unmet) == len(terms.all) else None
 
 
 def _pieced_together(match: Match) -> str | None:
     """The model reads the name from one row and the status from the next."""
-    if not match.covering or match.needs.negated or any(working.explains for working in match.workings):
+    if not match.covering or match.terms.negated or any(calculation.explains for calculation in match.calculations):
         return None
     best, *others = match.covering
     for hit in (hit for hit in others if hit.source is best.source and hit.record.group == best.record.group):
-        taken = [need for need, (_, field) in hit.met.items() if need.met_by(field, True) and not best.covers(need)]
+        taken = [term for term, (_, field) in hit.met.items() if term.met_by(field, True) and not best.covers(term)]
         # In "A and B are running" each row has what is said of it.
-        if hit.record.is_text or best.met.keys() - set(match.needs.subject) <= hit.met.keys():
+        if hit.record.is_text or best.met.keys() - set(match.terms.subject) <= hit.met.keys():
             continue
-        if taken and all(need in match.needs.subject and not need.value for need in taken):
+        if taken and all(term in match.terms.subject and not term.value for term in taken):
             return f"`{taken[0].text}` is in another row than the rest of the claim"
     return None
 
 
 def _other_status(match: Match) -> str | None:
     """The claim says that something failed, and the record that names it says that it passed, or the other way."""
-    said = {outcome_of(need.text) for need in match.needs.words} - {None}
-    if len(said) != 1 or match.needs.negated or any(working.explains for working in match.workings):
+    said = {outcome_of(term.text) for term in match.terms.words} - {None}
+    if len(said) != 1 or match.terms.negated or any(calculation.explains for calculation in match.calculations):
         return None
-    for hit in (hit for hit in match.needed if any(need.value and not need.is_small for need in hit.met)):
+    for hit in (hit for hit in match.needed if any(term.value and not term.is_small for term in hit.met)):
         printed = [word for word in str(hit.record).split() if word.isupper()] if hit.record.is_text else []
         statuses = printed + [field.value for field in hit.record.fields if is_status(field)]
         seen = {outcome_of(status): status for status in statuses}
@@ -95,11 +95,11 @@ def _other_status(match: Match) -> str | None:
 
 def _cause_of_another(match: Match) -> str | None:
     """Among the events or errors of many things, the cause must stand in a record of the thing that it explains."""
-    needs, joint = match.needs, CAUSE.search(match.needs.wording)
-    if not joint or not match.covering or needs.claim.kind is not Kind.ROOT_CAUSE:
+    terms, joint = match.terms, CAUSE.search(match.terms.wording)
+    if not joint or not match.covering or terms.claim.kind is not Kind.ROOT_CAUSE:
         return None
-    subject = [need for need in needs.subject if needs.position(need) < joint.start()]
-    rest = {need for need in needs.all if needs.position(need) >= joint.end()}
+    subject = [term for term in terms.subject if terms.position(term) < joint.start()]
+    rest = {term for term in terms.all if terms.position(term) >= joint.end()}
     explaining = max(match.covering, key=lambda hit: len(rest & hit.met.keys()))
     named_apart = any(hit.source is explaining.source and hit.met.keys() & set(subject) for hit in match.ranked)
     # In running text, the next sentence goes on about the same thing.
@@ -110,19 +110,19 @@ def _cause_of_another(match: Match) -> str | None:
 
 def _unshown_quantifier(match: Match) -> str | None:
     """One matching record does not show "only", nor rows about something else "none"."""
-    needs = match.needs
-    if not match.covering or any(working.method == "query" for working in match.workings):
+    terms = match.terms
+    if not match.covering or any(calculation.method == "query" for calculation in match.calculations):
         return None
     best = match.covering[0]
-    if _THE_ONLY.search(needs.wording) and not match.workings and not EXCLUSIVE.search(str(best.record)):
+    if _THE_ONLY.search(terms.wording) and not match.calculations and not EXCLUSIVE.search(str(best.record)):
         return "the local reviewer cannot tell that there is no other"
-    if needs.quantifier == "none" and not best.record.is_text:
-        is_about_other_things = needs.subject and set(needs.subject) <= set(match.unmet)
-        names_a_column = any(not need.met_by(field, True) for need, (_, field) in best.met.items())
-        if names_a_column and (is_about_other_things or sum(not need.value for need in in_no_source(match)) > 1):
+    if terms.quantifier == "none" and not best.record.is_text:
+        is_about_other_things = terms.subject and set(terms.subject) <= set(match.unmet)
+        names_a_column = any(not term.met_by(field, True) for term, (_, field) in best.met.items())
+        if names_a_column and (is_about_other_things or sum(not term.value for term in in_no_source(match)) > 1):
             return "the rows do not say whether they are the things that the claim speaks of"
-    if needs.quantifier == "all":
-        counts = {need.text.replace(",", "") for need, _ in needs.quantities()}
+    if terms.quantifier == "all":
+        counts = {term.text.replace(",", "") for term, _ in terms.quantities()}
         for part, whole in _FRACTION.findall(str(best.record)):
             if part in counts and int(part) < int(whole):
                 return f"the source has {part} of {whole}, which is not all"
@@ -136,5 +136,5 @@ def _only_a_comment(match: Match) -> str | None:
     if _ABOUT_A_COMMENT.search(match.claim.statement) or not _COMMENT.search(quote := best.evidence.quote):
         return None
     around = Field("", " ".join([_COMMENT.sub("", quote), *map(str, best.record.context)]))
-    in_the_code = sum(bool(need.met_by(around)) for need in best.met)
+    in_the_code = sum(bool(term.met_by(around)) for term in best.met)
     return "the change has these words only in a comment" if 2 * in_the_code <= len(best.met) else None

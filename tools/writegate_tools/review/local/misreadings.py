@@ -47,18 +47,18 @@ def misreading(context: ClaimContext, evidence: tuple[Evidence, ...]) -> Report 
 
 def _overtaken(context: ClaimContext, piece: Evidence) -> Report | None:
     """In a stream, a history or a log, only the newest record of a thing is its state."""
-    source, needs = context.source_of(piece), context.needs
+    source, terms = context.source_of(piece), context.terms
     if not context.is_about_now([piece]):
         return None
-    document, names = source.document, [n.value.text for n in needs.subject if isinstance(n.value, Name)]
+    document, names = source.document, [n.value.text for n in terms.subject if isinstance(n.value, Name)]
 
     def met(record: Record) -> set[object]:
-        return set(hit_at(needs, source, document.records.index(record), frozenset()).met)
+        return set(hit_at(terms, source, document.records.index(record), frozenset()).met)
 
     for record in context.records_of(piece)[:5]:
-        sought = names or [need.text for need in needs.subject if need in met(record)]
+        sought = names or [term.text for term in terms.subject if term in met(record)]
         newer = newer_record(document, record, sought if record.is_text else ())
-        if not newer or (met(record) - met(newer)) & {need for need in needs.subject if need.value}:
+        if not newer or (met(record) - met(newer)) & {term for term in terms.subject if term.value}:
             continue
         if not met(record) or not met(record) <= met(newer):
             reason = f"{source.key} has a later record of the same thing: `{shortened(str(newer))}`"
@@ -81,7 +81,7 @@ def _withdrawn(context: ClaimContext, piece: Evidence) -> Report | None:
 
 def _follows_the_claim(context: ClaimContext, found: re.Match[str]) -> bool:
     """Whether the claim's words stand before the correction, and are not the correction itself."""
-    spellings = [spelling_of(need) for need in context.needs.all]
+    spellings = [spelling_of(term) for term in context.terms.all]
     sides = found.string[: found.start()], found.string[found.end() :].partition("\n")[0]
     before, after = (sum(spelling in side.casefold() for spelling in spellings) for side in sides)
     return before >= after and 2 * before >= len(spellings)
@@ -113,9 +113,9 @@ def _saved_earlier(context: ClaimContext, piece: Evidence) -> Report | None:
 
 
 def _date_in_doubt(context: ClaimContext, piece: Evidence) -> Report | None:
-    dates = [need for need in context.needs.values if isinstance(need.value, Moment) and need.text not in piece.quote]
+    dates = [term for term in context.terms.values if isinstance(term.value, Moment) and term.text not in piece.quote]
     for field in (field for record in (context.records_of(piece) if dates else ()) for field in record.fields):
-        if any(len(set(moment.days)) > 1 for moment in field.moments) and any(need.met_by(field) for need in dates):
+        if any(len(set(moment.days)) > 1 for moment in field.moments) and any(term.met_by(field) for term in dates):
             reason = f"in {piece.key}, `{shortened(field.value)}` can be read with the day or the month first"
             return Report(Outcome.UNSURE, reason, (piece,), "write the date as the source has it")
     return None
@@ -140,7 +140,7 @@ def _condition_was_false(context: ClaimContext, piece: Evidence) -> Report | Non
     """`test -f cert.pem` has the words of "cert.pem exists" whichever its answer was."""
     source = context.source_of(piece)
     condition = _CONDITION.search(source.origin)
-    if not (condition and source.document.exit_status) or (context.needs.negated and not condition["negated"]):
+    if not (condition and source.document.exit_status) or (context.terms.negated and not condition["negated"]):
         return None
     reason = f"{source.key} asked `{shortened(source.origin, 80)}`, and the answer was no"
     return Report(Outcome.UNSURE, reason, (piece,), "report that answer, or show it with a command that prints it")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 
 from writegate_policies import Kind, Provenance
-from writegate_tools.english.matching import Hit, Match, Need, Needs
+from writegate_tools.english.matching import Match, RecordMatch, Term, Terms
 from writegate_tools.evidence import Field, Record, Source
 from writegate_tools.evidence.readers.diffs import CHANGES
 from writegate_tools.text.moments import Moment, same_moment
@@ -26,15 +26,15 @@ _TIMESTAMP = re.compile(r"(\d{4}-\d\d-\d\d)T(\d\d:\d\d(?::\d\d)?)(?:\.\d+)?")
 _LONG_TOKEN = re.compile(r"(?<![\w-])(?=[\w-]*\d)[0-9a-f-]{20,}")
 
 
-def hypothesis(needs: Needs) -> str:
-    topics = dict.fromkeys(need.text for need in needs.context if need.value and needs.leans)
+def hypothesis(terms: Terms) -> str:
+    topics = dict.fromkeys(term.text for term in terms.context if term.value and terms.leans)
     topic = f"On {' and '.join(list(topics)[-2:])}: " if topics else ""
-    return f"{topic}{needs.claim.statement.strip()}".replace("`", "").rstrip(".!") + "."
+    return f"{topic}{terms.claim.statement.strip()}".replace("`", "").rstrip(".!") + "."
 
 
 def premise(match: Match) -> str:
     shown: dict[tuple[Source, int], str] = {}
-    worked = [f"Computed: {working.text}." for working in match.workings]
+    worked = [f"Computed: {calculation.text}." for calculation in match.calculations]
     used = sum(map(len, worked))
     for hit in match.covering:
         text = _record(hit, match, _OTHER_RECORD if shown else _FIRST_RECORD)
@@ -61,9 +61,9 @@ def _further(match: Match) -> Iterator[tuple[Source, int, str]]:
     if not match.covering:
         return
     best = match.covering[0]
-    total = sum(match.weights[need] for need in best.met)
+    total = sum(match.weights[term] for term in best.met)
     rivals = [
-        hit for hit in match.ranked[:6] if hit.met and sum(match.weights[need] for need in hit.met) >= 0.5 * total
+        hit for hit in match.ranked[:6] if hit.met and sum(match.weights[term] for term in hit.met) >= 0.5 * total
     ]
     yield from ((hit.source, hit.position, _record(hit, match, _OTHER_RECORD)) for hit in rivals[:3])
     records = best.source.document.records
@@ -78,8 +78,8 @@ def _further(match: Match) -> Iterator[tuple[Source, int, str]]:
 def _heading(source: Source, match: Match) -> str:
     asked = any(hit.asked for hit in match.covering if hit.source is source) or source in match.silent
     origin = re.sub(r"https?://[^/ ]+", "", " ".join(source.origin[:2000].split()))
-    needs = match.needs
-    done = needs.reports_a_deed and shows_it_done(source, needs.reports_a_look)
+    terms = match.terms
+    done = terms.reports_a_deed and shows_it_done(source, terms.reports_a_look)
     if done and (call := tool_call(source)):
         origin = f"{' '.join(words(call[0]))} {_cut(call[1], match, _ORIGIN)}"
     elif len(origin) > _ORIGIN:
@@ -95,10 +95,10 @@ def _heading(source: Source, match: Match) -> str:
         *(["no output"] if not document.records else []),
     ]
     times = [
-        need.text
+        term.text
         for hit in match.covering[:1]
-        for need in hit.asked
-        if isinstance(need.value, Moment) and hit.source is source
+        for term in hit.asked
+        if isinstance(term.value, Moment) and hit.source is source
     ]
     notes += [f"= {time}" for time in sorted(times) if time not in origin]
     label = ", ".join(filter(None, [origin, *notes]))
@@ -108,25 +108,25 @@ def _heading(source: Source, match: Match) -> str:
 def _context(record: Record, before: tuple[Field, ...], match: Match) -> str:
     known = {str(field) for field in before}
     fresh = [field for field in record.context if str(field) not in known]
-    wanted = [field for field in fresh if any(need.met_by(field) for need in match.needs.all if not need.is_small)]
+    wanted = [field for field in fresh if any(term.met_by(field) for term in match.terms.all if not term.is_small)]
     kept = [field for field in fresh if field in wanted or field is fresh[-1]][-3:]
     return "".join(
         f"{_cut(_field(field, match), match, 110 if field in wanted else 50).rstrip(':')} > " for field in kept
     )
 
 
-def _record(hit: Hit, match: Match, budget: int) -> str:
+def _record(hit: RecordMatch, match: Match, budget: int) -> str:
     record = hit.record
     texts = {field: _cut(_field(_with_equivalents(field, hit), match), match, _TEXT) for field in record.fields}
     if len(texts) == 1:
         return next(iter(texts.values()))
     cited = {field for _, field in hit.met.values()}
 
-    unmet = [need for need in match.needs.values if need not in hit.met]
+    unmet = [term for term in match.terms.values if term not in hit.met]
 
     def relevance(field: Field) -> float:
-        named = sum(match.weights[need] for need in match.needs.all if not need.is_small and need.met_by(field))
-        same_type = any(_may_stand_for(need, field) for need in unmet)
+        named = sum(match.weights[term] for term in match.terms.all if not term.is_small and term.met_by(field))
+        same_type = any(_may_stand_for(term, field) for term in unmet)
         status = bool(re.search(r"(?i)status|state|result|reason|conclusion|error|message", field.name))
         return (
             named
@@ -139,7 +139,7 @@ def _record(hit: Hit, match: Match, budget: int) -> str:
 
     ordered = sorted(record.fields, key=relevance, reverse=True)
     # What the record has in place of a value that it lacks is what shows a near miss.
-    cited.update(field for need in unmet for field in [f for f in ordered if _may_stand_for(need, f)][:1])
+    cited.update(field for term in unmet for field in [f for f in ordered if _may_stand_for(term, f)][:1])
     kept, used = set(), 0
     for field in ordered:
         if field in cited or field in record.identity[:1] or used + len(texts[field]) <= budget:
@@ -148,18 +148,18 @@ def _record(hit: Hit, match: Match, budget: int) -> str:
     return ", ".join(text for field, text in texts.items() if field in kept)
 
 
-def _may_stand_for(need: Need, field: Field) -> bool:
-    match need.value:
+def _may_stand_for(term: Term, field: Field) -> bool:
+    match term.value:
         case Moment():
             return bool(field.moments)
         case Quantity():
-            return field.quantity is not None and (not field.quantity.units or comparable(need.value, field.quantity))
-    return len(field.value) < 60 and SequenceMatcher(None, need.text.strip("`"), field.value).ratio() > 0.6
+            return field.quantity is not None and (not field.quantity.units or comparable(term.value, field.quantity))
+    return len(field.value) < 60 and SequenceMatcher(None, term.text.strip("`"), field.value).ratio() > 0.6
 
 
 def _field(field: Field, match: Match) -> str:
     *parents, last = field.name.split(".")
-    wanted = [parent for parent in parents[:-1] if stems(parent) & match.needs.terms]
+    wanted = [parent for parent in parents[:-1] if stems(parent) & match.terms.search_terms]
     name = " ".join(
         [*wanted, *(parent for parent in parents[-1:] if parent not in ("fields", "data", "metadata")), last]
     )
@@ -168,12 +168,12 @@ def _field(field: Field, match: Match) -> str:
     return f"{name if name in match.claim.statement else name.replace('_', ' ')}: {value}" if name else field.value
 
 
-def _with_equivalents(field: Field, hit: Hit) -> Field:
+def _with_equivalents(field: Field, hit: RecordMatch) -> Field:
     """Add the claim's spelling of each value that code found equal, since the model cannot convert units or zones."""
     notes: dict[int, str] = {}
-    for need, (_, cell) in hit.met.items():
-        claimed, text = need.value, need.text.strip("`")
-        if cell is not field or need.is_small or text.removesuffix(" UTC") in field.value:
+    for term, (_, cell) in hit.met.items():
+        claimed, text = term.value, term.text.strip("`")
+        if cell is not field or term.is_small or text.removesuffix(" UTC") in field.value:
             continue
         if isinstance(claimed, Moment):
             notes |= {seen.end: text for seen in field.moments if same_moment(claimed, seen)}
@@ -197,9 +197,9 @@ def _cut(text: str, match: Match, limit: int) -> str:
         return text
     folded = text.casefold()
     marks = [
-        (at, match.weights[need])
-        for need in match.needs.all
-        if (at := folded.find(need.text.strip("`").casefold()[:12] if need.value else need.stem)) >= 0
+        (at, match.weights[term])
+        for term in match.terms.all
+        if (at := folded.find(term.text.strip("`").casefold()[:12] if term.value else term.stem)) >= 0
     ]
     starts = [0, *(max(at - limit // 4, 0) for at, _ in marks)]
     start = min(

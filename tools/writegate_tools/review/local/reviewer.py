@@ -73,12 +73,12 @@ class LocalReviewer:
         return signals(match, scores) if scores else None
 
     def _finding(self, model: EntailmentModel, context: ClaimContext) -> ClaimFinding:
-        if not is_english(context.needs.wording):
+        if not is_english(context.terms.wording):
             fix = f"write it in English or in the source's exact words; {BETTER_REVIEWER}"
             return context.finding(Report(Outcome.UNSURE, "the local reviewer reads English only", fix=fix))
         # Sources that meet the bar come first, so that a weak one which says the same does no harm.
         first = context.match if context.claim.guess else context.strong_match
-        proved, problem = pointed_at(context.proofs, context.needs, context.current, first.sources)
+        proved, problem = pointed_at(context.proofs, context.terms, context.current, first.sources)
         weaker = context.match if context.match.coverage > first.coverage else None
         reports = []
         for match in filter(None, (first, proved, weaker)):
@@ -103,7 +103,7 @@ class LocalReviewer:
         nearest = match.evidence[0]
         shown = f"{nearest.key} has `{shortened(nearest.quote)}`" if nearest.quote else f"{nearest.key} is empty"
         if limit := beyond_the_model(match):
-            shown += "".join(f"; {working.text}" for working in match.workings)
+            shown += "".join(f"; {calculation.text}" for calculation in match.calculations)
             return Report(Outcome.UNSURE, f"{limit}; the nearest: {shown}", match.evidence, _REWORD)
         if (scores := self._scores(model, match)) is None:
             fix = f"split it into shorter sentences; {BETTER_REVIEWER}"
@@ -113,10 +113,10 @@ class LocalReviewer:
         found = signals(match, scores)
         chance, thresholds = self.combiner.chance(found), self.combiner.thresholds
         if chance >= thresholds.supported and not is_mostly_new(match, found):
-            shown += "".join(f"; {working.text}" for working in match.workings if working.explains)
+            shown += "".join(f"; {calculation.text}" for calculation in match.calculations if calculation.explains)
             doubt = misreading(context, match.evidence) or self._disputed(model, context, match)
             return doubt or Report(Outcome.SUPPORTED, shown, match.evidence)
-        shown += "".join(f"; {working.text}" for working in match.workings)
+        shown += "".join(f"; {calculation.text}" for calculation in match.calculations)
         if chance >= thresholds.refuted:
             return Report(Outcome.UNSURE, f"the local reviewer cannot tell{lacking(match)}: {shown}", match.evidence)
         seems = "seem to say otherwise" if scores[2] > scores[1] else "seem not to show this"
@@ -125,7 +125,7 @@ class LocalReviewer:
 
     def _scores(self, model: EntailmentModel, match: Match) -> Scores | None:
         check_cancelled()
-        pair = premise(match), hypothesis(match.needs)
+        pair = premise(match), hypothesis(match.terms)
         key = fingerprint(self.name, *pair)
         if kept := self._memo.recall(key):
             entailment, neutral, contradiction = json.loads(kept)
@@ -139,7 +139,7 @@ class LocalReviewer:
         if not context.claim.present or not match.covering:
             return None
         best = match.covering[0]
-        later = [hit for s in later_readings(context, best.source)[-3:] for hit in ranked_hits(context.needs, [s])[:1]]
+        later = [hit for s in later_readings(context, best.source)[-3:] for hit in ranked_hits(context.terms, [s])[:1]]
         for hit in dict.fromkeys([*match.ranked[:6], *later]):
             is_rival = hit.source is not best.source and hit.source.is_reading and hit.record.is_text
             differs = best.met.keys() - hit.met.keys()
@@ -147,7 +147,7 @@ class LocalReviewer:
                 continue
             if hit.record.group or precedence(context, hit.source, best.source) < 0:
                 continue
-            scores = self._scores(model, replace(match, ranked=(hit,), covering=(hit,), workings=()))
+            scores = self._scores(model, replace(match, ranked=(hit,), covering=(hit,), calculations=()))
             if scores and scores[2] == max(scores):
                 reason = f"{best.source.key} supports it, but {hit.source.key} has `{shortened(hit.evidence.quote)}`"
                 fix = "read it again, or report both readings"

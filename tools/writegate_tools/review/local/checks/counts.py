@@ -4,8 +4,8 @@ import re
 
 from writegate_policies import Kind, Outcome
 from writegate_tools.english.claim_context import ClaimContext, Report
-from writegate_tools.english.matching import Need
-from writegate_tools.english.matching.counting import counting_needs
+from writegate_tools.english.matching import Term
+from writegate_tools.english.matching.counting import counting_terms
 from writegate_tools.english.matching.selection import rows_where
 from writegate_tools.review.local.checks.rows import Selection, selections
 from writegate_tools.review.local.checks.unmatched_words import is_plain
@@ -17,11 +17,11 @@ _GIVES_THE_TOTAL = re.compile(r"(?i)there\b|.*\bin total\b")
 
 
 def check(context: ClaimContext) -> Report | None:
-    needs = context.needs
-    counts = counting_needs(needs)
-    if len(counts) != (2 if _OUT_OF.search(needs.wording) else 1):
+    terms = context.terms
+    counts = counting_terms(terms)
+    if len(counts) != (2 if _OUT_OF.search(terms.wording) else 1):
         return None
-    if needs.negated or needs.universal or not is_plain(needs) or context.claim.kind is Kind.RECOMMENDATION:
+    if terms.negated or terms.universal or not is_plain(terms) or context.claim.kind is Kind.RECOMMENDATION:
         return None
     claimed, found = _exact(counts[0]), selections(context, counts, context.scope)
     if claimed is None or len(found) != 1:
@@ -36,17 +36,17 @@ def check(context: ClaimContext) -> Report | None:
         proven = all(_is_the_total(whole, selection) for whole in counts[1:])
         return Report(Outcome.SUPPORTED, shown, selection.evidence(rows)) if proven else None
     # "Two pods are in staging" does not say that there are no others.
-    only_some = not selection.conditions and claimed < len(rows) and not _GIVES_THE_TOTAL.match(needs.wording)
+    only_some = not selection.conditions and claimed < len(rows) and not _GIVES_THE_TOTAL.match(terms.wording)
     if only_some or _holds_counts(context, selection) or _is_stated(context, counts[0], selection):
         return None
     return Report(Outcome.CONTRADICTED, f"{shown}, not {counts[0].text}", selection.evidence(rows))
 
 
-def _exact(need: Need) -> float | None:
-    return need.value.number if isinstance(need.value, Quantity) and need.value.bound == "exactly" else None
+def _exact(term: Term) -> float | None:
+    return term.value.number if isinstance(term.value, Quantity) and term.value.bound == "exactly" else None
 
 
-def _is_the_total(whole: Need, selection: Selection) -> bool:
+def _is_the_total(whole: Term, selection: Selection) -> bool:
     return _exact(whole) == len(selection.table.records) and len(selection.conditions) == 1
 
 
@@ -55,10 +55,10 @@ def _holds_counts(context: ClaimContext, selection: Selection) -> bool:
     cells = selection.table.rows[0]
     numbers = {name: cell.quantity for name, cell in cells.items() if name != selection.table.columns[0]}
     columns = [name for name, number in numbers.items() if number and not number.units]
-    return any(_TALLY_COLUMN.search(column) or column.rstrip("s") in context.needs.terms for column in columns)
+    return any(_TALLY_COLUMN.search(column) or column.rstrip("s") in context.terms.search_terms for column in columns)
 
 
-def _is_stated(context: ClaimContext, count: Need, selection: Selection) -> bool:
+def _is_stated(context: ClaimContext, count: Term, selection: Selection) -> bool:
     """Whether a record gives the number itself. A small one in some cell of the same table is chance."""
     return any(
         count in hit.bound or (count in hit.met and (hit.source is not selection.source or not count.is_small))

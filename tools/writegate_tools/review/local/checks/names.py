@@ -3,7 +3,7 @@
 from writegate_policies import Outcome
 from writegate_tools.english.claim_context import ClaimContext, Report
 from writegate_tools.english.claims.embedded import mentioned
-from writegate_tools.english.matching import Need
+from writegate_tools.english.matching import Term
 from writegate_tools.english.matching.hits import asked_of
 from writegate_tools.evidence import Evidence
 from writegate_tools.text.values import Name
@@ -17,20 +17,20 @@ def check(context: ClaimContext) -> Report | None:
     statement = context.claim.statement
     evidence = []
     for value in mentioned(statement):
-        need = Need(value.text if isinstance(value, Name) else statement[value.start : value.end], value)
-        if not (place := _strongest_place(context, need)):
-            return Report(Outcome.UNSURE, f"it takes `{need.text}` for granted, which no source has", fix=_FIX)
+        term = Term(value.text if isinstance(value, Name) else statement[value.start : value.end], value)
+        if not (place := _strongest_place(context, term)):
+            return Report(Outcome.UNSURE, f"it takes `{term.text}` for granted, which no source has", fix=_FIX)
         evidence.append(place)
     return Report(Outcome.SUPPORTED, "the names in it are in the sources", tuple(dict.fromkeys(evidence)))
 
 
-def _strongest_place(context: ClaimContext, need: Need) -> Evidence | None:
+def _strongest_place(context: ClaimContext, term: Term) -> Evidence | None:
     places = [
         (hit.source, hit.evidence)
         for hit in context.match.ranked
-        if any(map(need.met_by, (*hit.record.fields, *hit.record.context)))
+        if any(map(term.met_by, (*hit.record.fields, *hit.record.context)))
     ]
-    having = (source for source in context.scope if asked_of(source, [need]) or need.written_in(source))
+    having = (source for source in context.scope if asked_of(source, [term]) or term.written_in(source))
     places += [(source, source.evidence(0, 0)) for source in having]
     if not places:
         return None

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from writegate_policies import Kind, Outcome
 from writegate_tools.english.claim_context import ClaimContext, Report
-from writegate_tools.english.matching import Hit, Needs
+from writegate_tools.english.matching import RecordMatch, Terms
 from writegate_tools.english.matching.match import ranked_hits
 from writegate_tools.english.matching.shortlist import searchable, spelling_of
 from writegate_tools.evidence import Field, Source
@@ -21,8 +21,8 @@ _ABOUT_A_READING = (Kind.STATE, Kind.FACT, Kind.COUNT)
 
 
 def check(context: ClaimContext) -> Report | None:
-    claim, needs = context.claim, context.needs
-    if not claim.present or claim.kind not in _ABOUT_A_READING or needs.negated or not is_plain(needs):
+    claim, terms = context.claim, context.terms
+    if not claim.present or claim.kind not in _ABOUT_A_READING or terms.negated or not is_plain(terms):
         return None
     return _disputed(context) or _number_gone(context)
 
@@ -43,9 +43,9 @@ def _strength(context: ClaimContext, source: Source) -> int:
 
 def later_readings(context: ClaimContext, source: Source) -> list[Source]:
     """Every reading after this one, cited or not, that has the names in the claim. Oldest first."""
-    needs, seen = context.needs, context.submission.work.sources
-    names = [need for need in needs.values if isinstance(need.value, Name)] or needs.subject or needs.all[:1]
-    spellings = [spelling_of(need) for need in [need for need in names if need in needs.subject] or names]
+    terms, seen = context.terms, context.submission.work.sources
+    names = [term for term in terms.values if isinstance(term.value, Name)] or terms.subject or terms.all[:1]
+    spellings = [spelling_of(term) for term in [term for term in names if term in terms.subject] or names]
     later = (other for other in seen[seen.index(source) + 1 :] if other.is_reading) if source in seen else ()
     named = [other for other in later if all(any(s in text for text in searchable(other)) for s in spellings)]
     return [other for other in named if other not in context.superseded]
@@ -69,13 +69,13 @@ def _disputed(context: ClaimContext) -> Report | None:
     if len(readings) < 2:
         return None
     # One at a time, so that the rows of a long source cannot crowd out the one row of another.
-    found = {source: ranked_hits(context.needs, [source]) for source in later if source not in context.scope}
-    hits = ranked_hits(context.needs, [source for source in readings if source not in found])
+    found = {source: ranked_hits(context.terms, [source]) for source in later if source not in context.scope}
+    hits = ranked_hits(context.terms, [source for source in readings if source not in found])
     hits += [hit for ranked in found.values() for hit in ranked[:3]]
-    fullest = next((hit for hit in hits if hit.source in context.cited and _says_it_all(hit, context.needs)), None)
+    fullest = next((hit for hit in hits if hit.source in context.cited and _says_it_all(hit, context.terms)), None)
     if not fullest:
         return None
-    agreeing = [hit for hit in hits if _says_it_all(hit, context.needs) and _has_as_much(hit, fullest)]
+    agreeing = [hit for hit in hits if _says_it_all(hit, context.terms) and _has_as_much(hit, fullest)]
     cited = [hit for hit in agreeing if hit.source in context.cited]
     best = max(cited, key=lambda hit: (_strength(context, hit.source), hit.source.observed_at))
     confirming = {hit.source for hit in agreeing}
@@ -90,22 +90,22 @@ def _disputed(context: ClaimContext) -> Report | None:
 
 def _number_gone(context: ClaimContext) -> Report | None:
     """The claim's number is in an earlier run of a command, and the same field has another in the latest run."""
-    needs = context.needs
-    gone = [need for need, _ in needs.quantities() if need in context.match.unmet and not need.is_label]
+    terms = context.terms
+    gone = [term for term, _ in terms.quantities() if term in context.match.unmet and not term.is_label]
     for old in _read_again(context) if gone else ():
         new = context.superseded[old]
-        earlier = ranked_hits(needs, [old])[:1]
+        earlier = ranked_hits(terms, [old])[:1]
         later = [hit for hit in context.match.ranked if hit.source is new]
         if not earlier or not later or len(earlier[0].met) < 2:
             continue
-        held = [field for need, (_, field) in earlier[0].met.items() if need in gone]
+        held = [field for term, (_, field) in earlier[0].met.items() if term in gone]
         for said, other in _differences(earlier[0], later[0]):
             if said in held:
                 return _report(earlier[0], said, later[0], other, overruled=True)
     return None
 
 
-def _report(best: Hit, said: Field, rival: Hit, other: Field, overruled: bool) -> Report:
+def _report(best: RecordMatch, said: Field, rival: RecordMatch, other: Field, overruled: bool) -> Report:
     first, second = shortened(str(said), 70), shortened(str(other), 70)
     shown = f"{best.source.key} has `{first}`, but {rival.source.key} has `{second}`"
     if overruled:
@@ -116,26 +116,26 @@ def _report(best: Hit, said: Field, rival: Hit, other: Field, overruled: bool) -
     return Report(Outcome.UNSURE, f"two equal sources disagree: {shown}", (best.evidence, rival.evidence), fix)
 
 
-def _says_it_all(hit: Hit, needs: Needs) -> bool:
+def _says_it_all(hit: RecordMatch, terms: Terms) -> bool:
     """The record has every value of the claim, and all of its words but one."""
-    missing = [need for need in needs.all if not hit.covers(need)]
-    return bool(hit.met) and len(missing) <= 1 and not any(need.value for need in missing)
+    missing = [term for term in terms.all if not hit.covers(term)]
+    return bool(hit.met) and len(missing) <= 1 and not any(term.value for term in missing)
 
 
-def _has_as_much(hit: Hit, other: Hit) -> bool:
+def _has_as_much(hit: RecordMatch, other: RecordMatch) -> bool:
     """The one word that a record lacks may be the very status in dispute."""
-    return all(hit.covers(need) for need, (_, field) in other.met.items() if need.met_by(field, value_only=True))
+    return all(hit.covers(term) for term, (_, field) in other.met.items() if term.met_by(field, value_only=True))
 
 
-def _named_by_claim(hit: Hit) -> set[Field]:
+def _named_by_claim(hit: RecordMatch) -> set[Field]:
     return stated_fields(hit).intersection(hit.record.identity)
 
 
-def _are_alone(*hits: Hit) -> bool:
+def _are_alone(*hits: RecordMatch) -> bool:
     return all(len(hit.source.document.records) == 1 for hit in hits)
 
 
-def _is_same_thing(context: ClaimContext, best: Hit, rival: Hit) -> bool:
+def _is_same_thing(context: ClaimContext, best: RecordMatch, rival: RecordMatch) -> bool:
     if not all(map(rival.covers, best.asked)):
         return False
     names = {field.value for field in _named_by_claim(best)}
@@ -151,11 +151,11 @@ def _same_target(one: Source, other: Source) -> bool:
     return not (len(first - second) == len(second - first) == 1 and len(first) > 1)
 
 
-def _differences(best: Hit, rival: Hit) -> Iterator[tuple[Field, Field]]:
+def _differences(best: RecordMatch, rival: RecordMatch) -> Iterator[tuple[Field, Field]]:
     """Each field whose value the claim gives, beside the rival's field of that name if that has another."""
     theirs = {field.name.casefold(): field for field in rival.record.fields}
     facts = stated_fields(best).difference(best.record.identity if _named_by_claim(best) else ())
     for field in (field for field in best.record.fields if field in facts):
-        lost = any(cell is field and need not in rival.met for need, (_, cell) in best.met.items())
+        lost = any(cell is field and term not in rival.met for term, (_, cell) in best.met.items())
         if lost and (other := theirs.get(field.name.casefold())) and (field.name or _are_alone(best, rival)):
             yield field, other

@@ -20,7 +20,7 @@ def check(context: ClaimContext) -> Report | None:
     try:
         if claim.form is Form.OUTPUT:
             return _fenced(context)
-        if claim.form is Form.ASSERTION and not context.needs.negated:
+        if claim.form is Form.ASSERTION and not context.terms.negated:
             for quotation in _QUOTATION.finditer(claim.statement):
                 words = "".join(quotation.groups("")).rstrip(".,")
                 if len(words.split()) > 2 and not _in_an_origin(words, context):

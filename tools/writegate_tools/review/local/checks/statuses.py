@@ -4,7 +4,7 @@ import re
 
 from writegate_policies import Outcome
 from writegate_tools.english.claim_context import ClaimContext, Report
-from writegate_tools.english.matching import Hit, Need, Needs
+from writegate_tools.english.matching import RecordMatch, Term, Terms
 from writegate_tools.english.matching.match import table_of
 from writegate_tools.english.statuses import outcome_of
 from writegate_tools.evidence import Field
@@ -35,26 +35,26 @@ def is_status(field: Field) -> bool:
 
 
 def check(context: ClaimContext) -> Report | None:
-    needs, named = context.needs, named_record.named_records(context)
-    if needs.negated:
+    terms, named = context.terms, named_record.named_records(context)
+    if terms.negated:
         return _denied(context, named[0]) if len(named) == 1 else None
-    if _NOT_A_STATUS.search(needs.wording):
+    if _NOT_A_STATUS.search(terms.wording):
         return None
     for hit in named if named_record.are_one_thing(named) else ():
-        wrong = named_record.unaccounted(hit, needs)
+        wrong = named_record.unaccounted(hit, terms)
         if not wrong or any(
-            _has_a_figure(need) or named_record.is_shown_elsewhere(context, need, hit) for need in wrong
+            _has_a_figure(term) or named_record.is_shown_elsewhere(context, term, hit) for term in wrong
         ):
             continue
-        if field := _field_contradicted(wrong, hit, needs):
-            reason = f"{named_record.described(hit, field)}, not `{' '.join(need.text for need in wrong)}`"
+        if field := _field_contradicted(wrong, hit, terms):
+            reason = f"{named_record.described(hit, field)}, not `{' '.join(term.text for term in wrong)}`"
             return Report(Outcome.CONTRADICTED, reason, (hit.evidence,))
     return None
 
 
-def _has_a_figure(need: Need) -> bool:
+def _has_a_figure(term: Term) -> bool:
     """A status may be written like a name, in backticks or as CrashLoopBackOff, but it has no digits."""
-    return need.value is not None and (not isinstance(need.value, Name) or bool(re.search(r"\d", need.text)))
+    return term.value is not None and (not isinstance(term.value, Name) or bool(re.search(r"\d", term.text)))
 
 
 def _outcome(status: str) -> str | None:
@@ -62,18 +62,18 @@ def _outcome(status: str) -> str | None:
     return next(printed, "good" if status.casefold() in _FINISHED else outcome_of(status))
 
 
-def _field_contradicted(wrong: list[Need], hit: Hit, needs: Needs) -> Field | None:
-    said = normalised(" ".join(need.text for need in wrong))
+def _field_contradicted(wrong: list[Term], hit: RecordMatch, terms: Terms) -> Field | None:
+    said = normalised(" ".join(term.text for term in wrong))
     fields = named_record.open_fields(hit)
     statuses = [field for field in fields if is_status(field)]
     if _outcome(said) and any(_outcome(field.value) == _outcome(said) for field in statuses):
         statuses = []
-    if opposite := next((field for field in statuses if _is_opposite(said, field, needs.claim.present)), None):
+    if opposite := next((field for field in statuses if _is_opposite(said, field, terms.claim.present)), None):
         return opposite
     ends_it = said in _ENDS and not any(field.value.casefold() in _ENDS for field in statuses)
-    if said in _BROAD or not (needs.claim.present or ends_it):
+    if said in _BROAD or not (terms.claim.present or ends_it):
         return None
-    named = [field for field in fields if not is_status(field) and names_field(needs, wrong[0], field)]
+    named = [field for field in fields if not is_status(field) and names_field(terms, wrong[0], field)]
     return next((field for field in (*statuses, *named) if _is_another_rows(wrong, field, hit)), None)
 
 
@@ -87,23 +87,23 @@ def _is_opposite(said: str, field: Field, present: bool) -> bool:
     return present or said in _FINISHED or (claimed == "bad" and field.value.casefold() in _ENDED_WELL)
 
 
-def _is_another_rows(wrong: list[Need], field: Field, hit: Hit) -> bool:
+def _is_another_rows(wrong: list[Term], field: Field, hit: RecordMatch) -> bool:
     """Whether the words are what this column has for some other row."""
-    rows, said = table_of(hit), {term for need in wrong for term in content_stems(need.text)}
+    rows, said = table_of(hit), {stemmed for term in wrong for stemmed in content_stems(term.text)}
     cells = {
         cell.value for record in (rows.records if rows else ()) for cell in record.fields if cell.name == field.name
     }
     return any(said == set(content_stems(cell)) for cell in cells)
 
 
-def _denied(context: ClaimContext, hit: Hit) -> Report | None:
+def _denied(context: ClaimContext, hit: RecordMatch) -> Report | None:
     """The claim says "is not" of the very status that the record has."""
-    needs = context.needs
+    terms = context.terms
     facts = named_record.stated_fields(hit).difference(hit.record.identity)
-    if not needs.claim.present or len(facts) != 1 or named_record.unaccounted(hit, needs):
+    if not terms.claim.present or len(facts) != 1 or named_record.unaccounted(hit, terms):
         return None
     (field,) = facts
     denial = rf"(?i)\b(?:is not|isn['’]t|is no longer) `?{re.escape(field.value)}\W*$"
-    if is_status(field) and len(NEGATION.findall(needs.wording)) == 1 and re.search(denial, needs.claim.statement):
+    if is_status(field) and len(NEGATION.findall(terms.wording)) == 1 and re.search(denial, terms.claim.statement):
         return Report(Outcome.CONTRADICTED, named_record.described(hit, field), (hit.evidence,))
     return None

@@ -4,8 +4,8 @@ import re
 
 from writegate_policies import Outcome
 from writegate_tools.english.claim_context import ClaimContext, Report
-from writegate_tools.english.matching import Need, Needs
-from writegate_tools.english.matching.counting import counting_needs
+from writegate_tools.english.matching import Term, Terms
+from writegate_tools.english.matching.counting import counting_terms
 from writegate_tools.english.matching.hits import asked_of
 from writegate_tools.english.matching.selection import Condition, rows_where
 from writegate_tools.evidence import Field
@@ -17,14 +17,14 @@ from writegate_tools.text.words import NEGATION
 
 
 def check(context: ClaimContext) -> Report | None:
-    needs = context.needs
-    quantifier, counts = _quantifier(needs), counting_needs(needs)
+    terms = context.terms
+    quantifier, counts = _quantifier(terms), counting_terms(terms)
     if not quantifier or (counts and quantifier != "all"):
         return None
     if quantifier == "none" and (report := _against_a_counter(context)):
         return report
     found = [selection for selection in selections(context, counts, context.scope) if selection.conditions]
-    if len(found) != 1 or not (sides := _subject_and_predicate(needs, found[0].conditions)):
+    if len(found) != 1 or not (sides := _subject_and_predicate(terms, found[0].conditions)):
         return None
     selection, (subject, predicate) = found[0], sides
     source, table = selection.source, selection.table
@@ -42,10 +42,10 @@ def check(context: ClaimContext) -> Report | None:
 
 def _against_a_counter(context: ClaimContext) -> Report | None:
     """A claim such as "no job has errors" is wrong if the column `errors` has a figure above zero."""
-    needs = context.needs
-    if not needs.subject or not (last := [need for need in needs.words[-1:] if need not in needs.subject]):
+    terms = context.terms
+    if not terms.subject or not (last := [term for term in terms.words[-1:] if term not in terms.subject]):
         return None
-    names = [need for need in needs.values if isinstance(need.value, Name)]
+    names = [term for term in terms.values if isinstance(term.value, Name)]
     # A name in the command, such as a namespace, holds for every row that it printed.
     found = [s for source in context.scope for s in selections(context, [*last, *asked_of(source, names)], [source])]
     for selection in found if len(found) == 1 else ():
@@ -57,18 +57,18 @@ def _against_a_counter(context: ClaimContext) -> Report | None:
     return None
 
 
-def _counts_some(field: Field, need: Need) -> bool:
-    return field.name_stems - {"count"} == {need.stem} and bool(re.match(r"[1-9]\d*(?: \(|$)", field.value))
+def _counts_some(field: Field, term: Term) -> bool:
+    return field.name_stems - {"count"} == {term.stem} and bool(re.match(r"[1-9]\d*(?: \(|$)", field.value))
 
 
-def _quantifier(needs: Needs) -> str | None:
-    found = needs.quantifier
+def _quantifier(terms: Terms) -> str | None:
+    found = terms.quantifier
     own_negations = 1 if found == "none" else 0
-    return found if is_plain(needs) and len(NEGATION.findall(needs.wording)) == own_negations else None
+    return found if is_plain(terms) and len(NEGATION.findall(terms.wording)) == own_negations else None
 
 
-def _subject_and_predicate(needs: Needs, conditions: list[Condition]) -> tuple[list[Condition], list[Condition]] | None:
+def _subject_and_predicate(terms: Terms, conditions: list[Condition]) -> tuple[list[Condition], list[Condition]] | None:
     """The conditions before the verb say which rows are meant, and those after it what is claimed of them."""
-    subject = [each for each in conditions if set(each.needs) <= set(needs.subject)]
-    predicate = [each for each in conditions if set(each.needs).isdisjoint(needs.subject)]
+    subject = [each for each in conditions if set(each.terms) <= set(terms.subject)]
+    predicate = [each for each in conditions if set(each.terms).isdisjoint(terms.subject)]
     return (subject, predicate) if predicate and len(subject) + len(predicate) == len(conditions) else None

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from writegate_tools.english.matching import Need, Needs
+from writegate_tools.english.matching import Term, Terms
 from writegate_tools.evidence import Field
 from writegate_tools.text.words import phrases, stem, stems, table
 
@@ -19,22 +19,22 @@ _PHRASE_END = re.compile(r"[,;\0]| and | with ")
 _WORDS_BEFORE, _WORDS_AFTER = 4, 2
 
 
-def is_plain(needs: Needs) -> bool:
+def is_plain(terms: Terms) -> bool:
     """No condition, comparison or hedge, and nothing that leans on an earlier sentence."""
-    return not _QUALIFIES.search(needs.wording) and not needs.claim.hedged
+    return not _QUALIFIES.search(terms.wording) and not terms.claim.hedged
 
 
-def left_over(needs: Needs, accounted: Iterable[Need]) -> list[Need]:
+def left_over(terms: Terms, accounted: Iterable[Term]) -> list[Term]:
     known = set(accounted)
-    return [need for need in needs.all if need not in known and (need.value or need.stem not in _FILLER)]
+    return [term for term in terms.all if term not in known and (term.value or term.stem not in _FILLER)]
 
 
-def names_field(needs: Needs, need: Need, field: Field) -> bool:
+def names_field(terms: Terms, term: Term, field: Field) -> bool:
     """Whether the words right beside a value are the field's name, as in "9 restarts" or "limit: 512Mi"."""
-    start = needs.position(need)
+    start = terms.position(term)
     # In "the total of INV-7 is 40", the record's name stands between the field's name and the value.
-    lead = re.sub(r" (?:of|for|on) (?:\w+ )?[`#]?\0+`? (?=is |was )", " ", needs.wording[:start])
+    lead = re.sub(r" (?:of|for|on) (?:\w+ )?[`#]?\0+`? (?=is |was )", " ", terms.wording[:start])
     before = _PHRASE_END.split(lead.rstrip("`#"))[-1].split()[-_WORDS_BEFORE:]
-    after = _PHRASE_END.split(needs.wording[start + len(need.text) :])[0].split()[:_WORDS_AFTER]
+    after = _PHRASE_END.split(terms.wording[start + len(term.text) :])[0].split()[:_WORDS_AFTER]
     spoken = next((found for part in field.name.split(".")[:-3:-1] if (found := stems(part) - _UNSPOKEN)), None)
     return spoken is not None and spoken <= stems(" ".join([*before, *after]))

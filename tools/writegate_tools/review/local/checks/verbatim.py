@@ -3,7 +3,7 @@
 from writegate_policies import Outcome
 from writegate_tools.english.claim_context import ClaimContext, Report
 from writegate_tools.english.claims import Form
-from writegate_tools.english.matching import Hit
+from writegate_tools.english.matching import RecordMatch
 from writegate_tools.evidence.quotes import find_words
 from writegate_tools.text.sentences import sentence_spans
 from writegate_tools.text.words import normalised
@@ -30,7 +30,7 @@ def _documented_command(context: ClaimContext) -> Report | None:
     return Report(Outcome.SUPPORTED, f"{found.key} has this block", (found,)) if found else None
 
 
-def _has_the_sentence(hit: Hit, statement: str) -> bool:
+def _has_the_sentence(hit: RecordMatch, statement: str) -> bool:
     """A heading above the sentence may change what it means, so one with a heading is left to the reviewer."""
     if not hit.record.is_text or hit.record.context:
         return False

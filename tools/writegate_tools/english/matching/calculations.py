@@ -4,18 +4,18 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from writegate_tools.english.matching.needs import Need
+from writegate_tools.english.matching.terms import Term
 from writegate_tools.evidence import Evidence, Record, Source
 
 
 @dataclass(frozen=True, eq=False)
-class Working:
+class Calculation:
     method: Literal["count", "sum", "arithmetic", "ranking", "order", "query"]
     text: str
     """What was worked out, in words. It is true of the source whatever the claim says."""
     sources: tuple[Source, ...]
     records: tuple[Record, ...] = ()
-    explains: frozenset[Need] = frozenset()
+    explains: frozenset[Term] = frozenset()
 
     @property
     def evidence(self) -> list[Evidence]:

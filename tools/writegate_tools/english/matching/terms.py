@@ -46,7 +46,7 @@ _LEANS = re.compile(
 
 
 @dataclass(frozen=True, eq=False)
-class Need:
+class Term:
     text: str
     value: Value | None = None
     """A typed value, or None for a word."""
@@ -98,17 +98,17 @@ def _is_label(text: str, value: Value) -> bool:
     return bool(label) and (bare or text[: value.start].endswith("#"))
 
 
-class Needs:
+class Terms:
     def __init__(self, claim: Claim) -> None:
         self.claim = claim
         text = claim.statement
         values = claimed_values(text)
-        self.values = [Need(text[value.start : value.end], value, _is_label(text, value)) for value in values]
+        self.values = [Term(text[value.start : value.end], value, _is_label(text, value)) for value in values]
         self.wording = blanked(text, values)
         """The statement with its values blanked out."""
         wanted = set(content_stems(self.wording))
         first = {stem(word): word for word in reversed(words(self.wording))}
-        self.words = [Need(word) for term, word in reversed(first.items()) if term in wanted]
+        self.words = [Term(word) for stemmed, word in reversed(first.items()) if stemmed in wanted]
         self.all = [*self.values, *self.words]
         self.negated = bool(NEGATION.search(self.wording))
         self.universal = bool(UNIVERSAL.search(self.wording))
@@ -121,19 +121,22 @@ class Needs:
         """Whether only the words before the claim say what it is about."""
 
     @cached_property
-    def terms(self) -> set[str]:
-        named = (search_terms(need.text) for need in self.values)
-        return {need.stem for need in self.words}.union(*named)
+    def search_terms(self) -> set[str]:
+        named = (search_terms(term.text) for term in self.values)
+        return {term.stem for term in self.words}.union(*named)
 
     @cached_property
-    def context(self) -> list[Need]:
+    def context(self) -> list[Term]:
         """Names and words nearby, which decide between records that fit the claim itself equally well."""
         text = self.claim.context
         values = claimed_values(text)
-        named = [Need(text[value.start : value.end], value) for value in values if isinstance(value, Name)]
-        named += [Need(match[0], Name(0, 0, match[1])) for match in re.finditer(r"#(\d+)", text)]
+        named = [Term(text[value.start : value.end], value) for value in values if isinstance(value, Name)]
+        named += [Term(match[0], Name(0, 0, match[1])) for match in re.finditer(r"#(\d+)", text)]
         own = stems(self.claim.statement)
-        return [*named[-4:], *(Need(term) for term in content_stems(blanked(text, values))[-8:] if term not in own)]
+        return [
+            *named[-4:],
+            *(Term(stemmed) for stemmed in content_stems(blanked(text, values))[-8:] if stemmed not in own),
+        ]
 
     @cached_property
     def quantifier(self) -> str | None:
@@ -143,20 +146,20 @@ class Needs:
     @property
     def limits_itself(self) -> bool:
         """Whether it speaks only of the part that was read, or of a stated time."""
-        dated = any(isinstance(need.value, Moment) for need in self.values)
+        dated = any(isinstance(term.value, Moment) for term in self.values)
         return dated or bool(_LIMITS_ITSELF.search(f"{self.wording} {self.claim.context}"))
 
-    def position(self, need: Need) -> int:
-        if need.value:
-            return need.value.start
-        whole_word = re.search(rf"(?<![A-Za-z]){re.escape(need.text)}(?![a-z])", self.wording)
-        return whole_word.start() if whole_word else self.wording.find(need.text)
+    def position(self, term: Term) -> int:
+        if term.value:
+            return term.value.start
+        whole_word = re.search(rf"(?<![A-Za-z]){re.escape(term.text)}(?![a-z])", self.wording)
+        return whole_word.start() if whole_word else self.wording.find(term.text)
 
     @cached_property
-    def subject(self) -> list[Need]:
+    def subject(self) -> list[Term]:
         """What stands before the verb."""
         verb = first_verb(mask(self.claim.statement))
-        return [need for need in self.all if verb and self.position(need) < verb.start]
+        return [term for term in self.all if verb and self.position(term) < verb.start]
 
-    def quantities(self) -> list[tuple[Need, Quantity]]:
-        return [(need, need.value) for need in self.values if isinstance(need.value, Quantity)]
+    def quantities(self) -> list[tuple[Term, Quantity]]:
+        return [(term, term.value) for term in self.values if isinstance(term.value, Quantity)]
