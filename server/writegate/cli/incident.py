@@ -4,7 +4,7 @@ import os
 import sys
 import uuid
 from contextlib import closing
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
 from mcp import Client, StdioServerParameters, types
@@ -14,6 +14,7 @@ from rich.rule import Rule
 from writegate.cli.terminal import say, text
 from writegate.cli.verdicts import decision_view
 from writegate.cli.waiting import load_reviewer
+from writegate.setup.launch import options_for
 from writegate_policies import Decision
 from writegate_tools.errors import WritegateError
 from writegate_tools.results import Registration, Verification
@@ -66,7 +67,7 @@ async def tell(settings: Settings) -> str | None:
     """Returns what went otherwise than the story says, if anything did."""
     if cause := await _prepare(settings):
         return cause
-    options = [f"--{name.replace('_', '-')}={value}" for name, value in asdict(settings).items() if value is not None]
+    options = options_for(settings, reviewer_was_chosen=True)
     # The client passes on only a few variables by itself, and a reviewer may need a key or a cache folder.
     # -P keeps files in the current folder from being imported in place of the installed ones.
     server = StdioServerParameters(
