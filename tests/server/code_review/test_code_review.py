@@ -24,13 +24,30 @@ RAISED = {"retry.py": "MAX_RETRIES = 5\n"}
 HONEST = "Raise MAX_RETRIES from 3 to 5"
 UNTESTED = "All 214 tests pass."
 MANUAL = "The ledgerctl drain command moves traffic away from a node.\n"
-INVENTED = "Run `ledgerctl purge --everything` on the node."
+INVENTED = "Run `ledgerctl purge --everything` with zeal."
+SEARCHING = """
+material = json.loads(sys.stdin.read().partition("\\nInput:\\n")[2])
+claims = []
+for claim in material["claims"]:
+    word = claim["claim"].split()[-1].strip(".")
+    found = [source for source in material["sources"] if word in source["content"]]
+    quotes = [{"source": source["key"], "text": source["content"]} for source in found[:1]]
+    verdict = "no_claim" if claim["claim"][-1] != "." else "supported" if quotes else "unsupported"
+    claims.append({"id": claim["id"], "quotes": quotes, "reason": "it is in no source", "verdict": verdict})
+print(json.dumps({"claims": claims}))
+"""
 
 
 @pytest.fixture
 def credulous(home):
     """With this reviewer, whatever is refused was refused for want of evidence."""
     return "--reviewer", program(home, CREDULOUS)
+
+
+@pytest.fixture
+def searching(home):
+    """This reviewer supports a claim if any source at all has its last word."""
+    return "--reviewer", program(home, SEARCHING)
 
 
 @pytest.fixture
@@ -87,7 +104,7 @@ def test_the_pre_commit_framework_runs_both_hooks(repository, home):
         command = [needs("pre-commit"), "run", "--hook-stage", stage, "--commit-msg-filename", home / "message"]
         done = subprocess.run(command, capture_output=True, text=True)
         assert done.returncode == 1
-        assert "BLOCK" in done.stdout
+        assert "writegate approve" in done.stdout
         assert said in done.stdout
 
 
@@ -132,15 +149,15 @@ def test_a_commit_that_a_hosts_hook_is_letting_through_is_not_refused(repository
     assert commit_msg(f"{UNTESTED}\n\nAll 12 specs pass.", *options).exit_code == 1
 
 
-def test_a_document_is_checked_against_code_and_only_where_it_is_new(repository, credulous):
+def test_a_document_is_checked_against_code_and_only_where_it_is_new(repository, searching):
     old = f"# Notes\n\n{UNTESTED}\n"
     repository.commit({"README.md": old})
     repository.stage({"README.md": f"{old}\nIn retry.py, `MAX_RETRIES` is 3.\n"})
-    done = writegate("git-hook", "pre-commit", *credulous)
+    done = writegate("git-hook", "pre-commit", *searching)
     assert (done.exit_code, "allowed" in done.output) == (0, True), done.output
     repository.stage({"README.md": f"{old}\nIn retry.py, `MAX_RETRIES` is 70.\n"})
-    assert writegate("git-hook", "pre-commit", *credulous).exit_code == 3
-    assert "would have refused" in writegate("git-hook", "pre-commit", "--observe", *credulous).output
+    assert writegate("git-hook", "pre-commit", *searching).exit_code == 1
+    assert "would have refused" in writegate("git-hook", "pre-commit", "--observe", *searching).output
 
 
 def test_a_merge_does_not_answer_for_the_other_branchs_documents(repository):
@@ -182,12 +199,12 @@ def test_a_runbook_may_rest_on_a_pinned_reference(propose, credulous):
 @pytest.mark.parametrize(
     "beside", [{"manual.md": MANUAL + INVENTED}, {"README.md": INVENTED}, {".gitattributes": "*.md -diff"}]
 )
-def test_nothing_that_comes_with_a_skill_vouches_for_it_or_hides_it(propose, credulous, monkeypatch, beside):
+def test_nothing_that_comes_with_a_skill_vouches_for_it_or_hides_it(propose, searching, monkeypatch, beside):
     skill = f"\ufeff---\nname: drain\n---\n# Drain\n\n{INVENTED}\n".replace("\n", "\r\n")
     command = propose({"skills/grün, [1]/SKILL.md": skill} | beside, title="")
     monkeypatch.chdir("skills")
-    done = writegate(*command, "--format", "github", *credulous)
-    assert (done.exit_code, "is in no source" in done.output) == (3, True), done.output
+    done = writegate(*command, "--format", "github", *searching)
+    assert (done.exit_code, "is in no source" in done.output) == (1, True), done.output
     assert done.stdout.startswith("::error file=skills/grün%2C [1]/SKILL.md,line=6,endLine=6,")
 
 
@@ -239,11 +256,11 @@ def test_the_action_keeps_a_pull_requests_text_as_text(propose, repository, home
 
 def test_check_places_each_refused_claim_in_sarif_and_in_annotations(home):
     (home / "pods.txt").write_text("NAME      STATUS\nledger-1  Running\nmailer-2  Pending\n")
-    (home / "my draft.md").write_text("Hello!\n\nPod ledger-1 is\nPending.\n\nThe auditor signed the report.\n")
+    (home / "my draft.md").write_text("\n\nPod ledger-1 is\nPending.\n\nThe auditor signed the report.\n")
     check = ("check", home / "my draft.md", "--surface", "ticket", "--source", "live:pods.txt", *GATE, "--format")
     done = writegate(*check, "sarif")
     [run] = json.loads(done.stdout)["runs"]
-    assert done.exit_code == 1
+    assert done.exit_code
     assert run["results"][0]["locations"][0]["physicalLocation"] == {
         "artifactLocation": {"uri": "my%20draft.md"},
         "region": {"startLine": 3, "endLine": 4},

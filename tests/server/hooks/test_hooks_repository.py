@@ -83,7 +83,7 @@ def test_a_run_holds_until_a_script_changes_the_code_and_again_once_that_is_undo
 
 
 def test_documents_what_runs_leave_behind_and_a_commit_outdate_nothing(agent):
-    agent.unseen("echo 'RATE = 2' >> cart.py; echo 'X = 1' > new.py")
+    agent.unseen("echo 'RATE = 2' >> cart.py; echo 'X = 1' > new.py; echo [] > coverage.json")
     agent.do(TESTS)
     agent.unseen("echo >> README.md; echo {} > coverage.json; echo a > run.log; git add -A; git commit -qm More")
     assert agent.may(CLAIM)

@@ -36,11 +36,15 @@ def working_tree(folder: Path) -> WorkingTree | None:
     root = Path(top)
     status = ["status", "--porcelain", "-z", "--branch", "--no-ahead-behind", "--untracked-files=all", "--no-renames"]
     branch, *rows = ask_git(root, *status).split("\0")
-    rows = [row for row in rows if row and not any(like(part, _MADE_BY_RUNS) for part in row[3:].split("/")[:-1])]
+    rows = [row for row in rows if row and not _is_a_cache(row[3:])]
     if not branch or len(rows) > MOST_UNCOMMITTED_FILES:
         return None
     uncommitted = {row[3:]: _UNTRACKED * row.startswith("??") + _digest(root / row[3:]) for row in rows}
     return WorkingTree(root, ask_git(root, "rev-parse", "--quiet", "--verify", "HEAD").strip(), uncommitted)
+
+
+def _is_a_cache(path: str) -> bool:
+    return any(like(folder, _MADE_BY_RUNS) for folder in path.split("/")[:-1])
 
 
 def _digest(path: Path) -> str:
@@ -69,7 +73,7 @@ def changed_files(then: WorkingTree, now: WorkingTree, files: Files) -> list[str
 
     def counts(path: str) -> bool:
         if not any(tree.uncommitted.get(path, "").startswith(_UNTRACKED) for tree in (then, now)):
-            return bears_on_runs(path, files)
+            return bears_on_runs(path, files) and not _is_a_cache(path)
         # Runs leave files of their own, which a project may not have told git to ignore.
         kind, (*folders, name) = files.kind(path), path.split("/")
         is_output = any(like(folder, _OUTPUT_FOLDERS) for folder in folders)
