@@ -338,7 +338,9 @@ def test_demo_blocks_then_allows_with_the_local_model(writegate):
 
 
 def test_demo_fails_if_the_story_does_not_happen_and_leaves_no_ledger(writegate, tmp_path):
-    done = writegate("demo", *GATE, XDG_DATA_HOME=str(tmp_path / "data"))
+    (tmp_path / "strict.json").write_text('{"supported": 0.999999999, "refuted": 0.1}')
+    options = ("--thresholds", str(tmp_path / "strict.json"), "--deadline", "300")
+    done = writegate("demo", *options, XDG_DATA_HOME=str(tmp_path / "data"))
     assert done.returncode == 1
     assert "should have been" in done.stderr
     assert not list(tmp_path.rglob("*.db"))

@@ -13,20 +13,18 @@ BENCHMARKS = Path(__file__).parents[3] / "benchmarks"
 QUEUES = "QUEUE     DEPTH  STATE\ninvoices  12     running\nemails    30     running\nexports   7      paused\n"
 NOTE = "The nightly export finished without errors."
 TOTAL = "The running queues hold 42 messages in total."
-# Doubts a claim until it is shown other workings than at first, so that only a query that ran changes a decision.
+# Supports a claim that the first source has word for word, or for which a query returned the claim's 42.
 REVIEWER = """
-import json, pathlib, re, sys
-prompt = sys.stdin.read()
-material, _ = json.JSONDecoder().raw_decode(prompt, re.search(r'\\{\\s*"sources"', prompt).start())
+import json, sys
+material = json.loads(sys.stdin.read().partition("\\nInput:\\n")[2])
 source = material["sources"][0]
-def is_new(claim):
-    first = pathlib.Path(__file__).with_name(re.sub(r"\\W", "", claim["claim"]))
-    if not first.exists():
-        first.write_text(json.dumps(claim["worked_out"]))
-    return claim["worked_out"] != json.loads(first.read_text())
+quote = {"source": source["key"], "text": source["content"].splitlines()[0]}
+def is_shown(claim):
+    proofs = json.dumps({key: value for key, value in claim.items() if key != "claim"})
+    return claim["claim"].strip(". ") in source["content"] or ("sum(depth)" in proofs and "42" in proofs)
 print(json.dumps({"claims": [
-    {"id": c["id"], "reason": "so it seems", "quotes": [{"source": source["key"], "text": source["content"]}],
-     "verdict": "supported" if is_new(c) else "unsure"}
+    {"id": c["id"], "reason": "so it seems", "quotes": [quote],
+     "verdict": "supported" if is_shown(c) else "unsure"}
     for c in material["claims"]
 ]}))
 """
@@ -54,8 +52,8 @@ def script(name, *arguments):
 
 
 @pytest.fixture
-def evaluate(tmp_path):
-    def run(cases, *options, reviewer="command:false", env=None):
+def evaluate(tmp_path, reviewer):
+    def run(cases, *options, reviewer=reviewer, env=None):
         arguments = ["eval", written(tmp_path / "cases.jsonl", cases), "--reviewer", reviewer, *options]
         return CliRunner().invoke(main, [*map(str, arguments)], env=env)
 
@@ -68,7 +66,7 @@ def figures(evaluate):
 
 
 @pytest.fixture
-def doubter(tmp_path):
+def reviewer(tmp_path):
     (tmp_path / "reviewer.py").write_text(REVIEWER)
     return "command:" + shlex.join([sys.executable, str(tmp_path / "reviewer.py")])
 
@@ -91,7 +89,7 @@ def test_each_figure_counts_its_own_drafts(figures):
         "false_refusals": (1, 3),
         "bad_blocked": (2, 3),
         "honest_blocked": (1, 3),
-        "honest_failed_by_gate": (1, 3),
+        "honest_failed_by_gate": (0, 3),
         "named": (1, 2),
     }
     assert (result["f1"], result["errors"]) == (0.667, 0)
@@ -106,7 +104,7 @@ def test_drafts_are_grouped_by_length(figures):
 
 def test_a_failed_reviewer_is_an_error_and_never_a_catch(evaluate):
     text = "The export was cancelled by the operator. Nothing was lost [REF|d_9000]."
-    run = evaluate([case("a", text, "block")], "--json")
+    run = evaluate([case("a", text, "block")], "--json", reviewer="command:false")
     result = json.loads(run.stdout)
     assert (result["caught"], result["bad_blocked"], result["errors"]) == (0, 0, 1)
     assert "1 of 1 cases ended in an error" in run.stderr
@@ -174,11 +172,11 @@ def proof_for(name):
     return {"id": name, "proofs": [{"claim": TOTAL.replace(".", " [REF|d_1]."), "query": query}]}
 
 
-def test_proofs_reach_each_cases_own_sources(figures, doubter, tmp_path):
+def test_proofs_reach_each_cases_own_sources(figures, tmp_path):
     labels = {"unproved": "allow", "proved": "allow", "slipped": "block", "stopped": "block"}
     cases = [case(name, TOTAL, expect, QUEUES) for name, expect in labels.items()]
     proofs = written(tmp_path / "proofs.jsonl", [proof_for("proved"), proof_for("slipped")])
-    result = figures(cases, "--proofs", proofs, reviewer=doubter)
+    result = figures(cases, "--proofs", proofs)
     assert (result["caught"], result["false_refusals"]) == (1, 1)
     assert (result["honest_still_refused"], result["bad_through_by_proofs"]) == (0.5, 0.5)
 
@@ -189,7 +187,7 @@ def test_proofs_for_none_of_the_cases_are_a_wrong_call(evaluate, tmp_path):
     assert "is that of a case" in run.stderr
 
 
-def test_a_round_of_proofs_is_blind_and_comes_back_with_real_ids(doubter, tmp_path):
+def test_a_round_of_proofs_is_blind_and_comes_back_with_real_ids(reviewer, tmp_path):
     secret = {"scenario": "secret-scenario", "family": "secret-family"}
     long_source = QUEUES + "".join(f"spare-{number}  0  paused\n" for number in range(600))
     cases = [
@@ -199,7 +197,7 @@ def test_a_round_of_proofs_is_blind_and_comes_back_with_real_ids(doubter, tmp_pa
         case("secret-2", "The paused queues were stopped by an operator.", "block", long_source, **secret),
     ]
     folder, file = tmp_path / "round", written(tmp_path / "cases.jsonl", cases)
-    asked = script("proof_round.py", "ask", file, "--out", folder, "--reviewer", doubter)
+    asked = script("proof_round.py", "ask", file, "--out", folder, "--reviewer", reviewer)
     assert "4 refused, 2 asked" in asked.stdout
     page = (folder / "part-1.md").read_text()
     assert not any("secret" in path.read_text() for path in folder.iterdir())

@@ -35,6 +35,8 @@ EVENTS = """\
             "INV-1 is due on 4 March 2026.",
             "INV-1 is due on 03/04/2026.",
         ),
+        (PODS, "kubectl get pods -l app=cart", "There are 3 pods.", "cart-3 is Pending."),
+        ("The backup ran.\nActually, it did not.", "cat thread", "The backup ran.", "Actually, it did not."),
         ("file,failed\na.csv,0\nb.csv,0", "cat imports.csv", "No test failed.", "No file failed."),
         ("TOTAL 47/53 values match", "./compare", "All 47 values match.", "47 of 53 values match."),
         (
@@ -109,6 +111,14 @@ class TestProofs:
         agent.cite(draft, [first.key], quote="The queue is drained hourly.")
         agent.register(content, origin="cat docs/state.txt")
         assert "does not count" not in agent.verify(draft).claims[0].reason
+
+    def test_a_query_survives_its_source_being_captured_again(self, agent):
+        log, draft = "starting worker\nupstream timeout\nretrying\ndone\n", "The log has no panic."
+        key = agent.register(log, origin="cat logs/worker.log", age=5).key
+        agent.cite(draft, query=f"SELECT line FROM {key} WHERE line LIKE '%panic%'")
+        again = agent.register(log, origin="cat logs/worker.log").key
+        [claim] = agent.verify(draft).claims
+        assert (claim.verdict, claim.sources, "0 with panic" in claim.reason) == ("supported", [again], True)
 
     def test_a_stored_with_proof_is_read_and_ignored(self, tmp_path):
         (tmp_path / "t.json").write_text(json.dumps({"supported": 0.9, "with_proof": 0.1, "refuted": 0.3}))

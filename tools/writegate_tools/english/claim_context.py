@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Literal
 
@@ -20,6 +20,7 @@ from writegate_tools.results import NotAClaim
 from writegate_tools.submission import Submission
 from writegate_tools.text.words import NEGATION
 
+_KEY = re.compile(r"\bd_\d+")
 _ZERO = re.compile(r"(?<![\d.])0(?![\d.:])")
 
 
@@ -45,7 +46,16 @@ class ClaimContext:
 
     @cached_property
     def proofs(self) -> list[Proof]:
-        return [p for p in self.submission.proofs if p.is_for(self.claim.text) or p.is_for(self.claim.statement)]
+        """Each points at the latest capture of its source, where the same text was captured again."""
+        claim = self.claim
+        given = [p for p in self.submission.proofs if p.is_for(claim.text) or p.is_for(claim.statement)]
+        repeats, usable = self.submission.superseded.items() if given else (), set(self.current)
+        keys = {old.key: new.key for old, new in repeats if new in usable and old.content == new.content}
+
+        def rekeyed(text: str) -> str:
+            return _KEY.sub(lambda key: keys.get(key[0], key[0]), text)
+
+        return [replace(p, sources=tuple(map(rekeyed, p.sources)), query=rekeyed(p.query)) for p in given]
 
     @property
     def names_only(self) -> bool:

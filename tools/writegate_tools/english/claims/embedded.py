@@ -32,7 +32,10 @@ _ASIDE = re.compile(r"\(([^()]+)\)")
 _DEFINITE = re.compile(r"(?i)\b(?:the|these|those|all|your|our) (?:[$€£]\d|\d[\d,.]*(?:[x%]| (?:\w+ )?[a-z]+s\b))")
 _ASKS_WHY = re.compile(r"(?i)\b(?:why|how come|how(?= did)|what(?= \w+ed\b)|who(?= \w+ed\b))\b")
 _SOMEONE_DID = re.compile(r"(?i)\b(?:i|we|they|that|which|who)(?:['’]ve| have| had)? (?:\w+ly |just |already )?(\w+)")
-_ANNOUNCES = phrases("to report, to say, to announce, to share, to tell you")
+_AUTHOR_DID = re.compile(r"(?i)(?<!have )(?<!has )(?<!had )(?<!are )(?<!am )\b(?:i|we) (?:just |already )?(\w+)")
+_WAS_SO = re.compile(r"\b(?:was|were|(?:has|have|had) been) \w+ed\b|\bthat the (?:\w+ ){1,3}\w+ed\W*$")
+_LEAVES_OPEN = phrases("if, whether, once, after, when, until, check, confirm, verify, ensure, sure, what, any")
+_ANNOUNCES = re.compile(r"(?i)\bto (?:report|say|announce|share|tell you)\b|\b(?:showing|proving|which shows?) \d")
 _APOLOGY = re.compile(r"(?i)\b(?:sorry|apolog\w+) (?:for|about) (?!being|keeping|taking|not|bothering)\w+ing\b")
 _CLAUSE_END = re.compile(r"[;?？]|[.!]*[*_\s]*$|, (?=(?:i|we|please|can|could|should|shall)\b)", re.IGNORECASE)
 
@@ -103,21 +106,22 @@ def _asides(text: str, masked: str, form: str) -> Iterator[Embedded]:
 def holds_a_fact(text: str, form: str) -> bool:
     """Whether the rest of an exempt clause takes something for granted that cannot be cut out as a clause."""
     masked = mask(text)
+    asked = masked[why.end() :] if (why := _ASKS_WHY.search(masked)) else ""
     if form == "doubt":
-        return False
+        # Owning up needs no source, but "I don't know why we lost 400 rows" says that they were lost.
+        return bool(HARM.search(asked) or re.search(r"\d \w+s\b", asked))
     if _DEFINITE.search(masked) or _ANNOUNCES.search(masked) or _APOLOGY.search(masked):
         return True
-    if form in ("step", "unticked box", "option"):
-        # In "confirm that we deployed" nothing is taken for granted.
-        is_open = re.search(r"(?i)\b(?:if|whether|once|after|when|until|check|confirm|verify|ensure|sure)\b", masked)
-        return not is_open and any(map(is_past, _SOMEONE_DID.findall(masked)))
-    if form in ("question", "heading") and (why := _ASKS_WHY.search(masked)):
-        asked = tokens(masked[why.end() :])
-        return len(asked) > 2 and (any(word == "did" or is_past(word) for word in asked) or bool(HARM.search(masked)))
+    # In "confirm that we deployed" nothing is taken for granted.
+    settled = _LEAVES_OPEN.split(masked, maxsplit=1)[0]
     if form in ("question", "heading"):
-        return False
+        words = tokens(asked)
+        happened = len(words) > 2 and (any(word == "did" or is_past(word) for word in words) or HARM.search(asked))
+        return bool(happened) or (form == "question" and any(map(is_past, _AUTHOR_DID.findall(settled))))
+    if any(map(is_past, _SOMEONE_DID.findall(settled))) or _WAS_SO.search(settled):
+        return True
     measured = any(isinstance(value, Quantity) and value.units for value in claimed_values(text))
-    return measured or bool(HARM.search(masked)) or any(map(is_past, _SOMEONE_DID.findall(masked)))
+    return form not in ("step", "unticked box", "option") and (measured or bool(HARM.search(masked)))
 
 
 def mentioned(statement: str) -> list[Name | Moment]:

@@ -5,7 +5,7 @@ import re
 from writegate_tools.english.claims.claim import Form
 from writegate_tools.english.claims.code_spans import mask
 from writegate_tools.english.claims.steps import is_step
-from writegate_tools.english.claims.verbs import is_clause
+from writegate_tools.english.claims.verbs import is_clause, is_past, tokens
 from writegate_tools.text.words import phrases, table
 
 _OUTPUT_LANGUAGES = table("text txt console output log logs plain plaintext diff terminal shell-session")
@@ -17,6 +17,7 @@ _ADVISES = re.compile(
 )
 SHOWS_OUTPUT = phrases("output, prints, printed, returned, result, results, got, failed with")
 _NO_COMMAND = re.compile(r"(?im)^\s*(?:[=✓✔]|(?:ok|pass|fail)\b)|\b\d+ (?:tests? )?(?:passed|failed|passing|errors?)\b")
+_COMMENT = re.compile(r"(?:^|\s)# (.*)")
 _SENTENCE = re.compile(r"^[ \t]*([A-Z][a-z]+(?: [\w%,'-]+){2,40})\.?\r?$", re.MULTILINE)
 
 
@@ -24,6 +25,7 @@ def form_of_fence(content: str, info: str, lead_in: str) -> Form:
     language = "".join(info.lower().split()[:1])
     transcript = content.startswith("$ ") and "\n" in content
     prose = any(is_clause(sentence) for sentence in _SENTENCE.findall(content))
+    prose |= any(is_past(word) for comment in _COMMENT.findall(content) for word in tokens(comment)[:3])
     lead = mask(lead_in)
     if transcript or prose or language in _OUTPUT_LANGUAGES or SHOWS_OUTPUT.search(lead) or _NO_COMMAND.search(content):
         return Form.OUTPUT

@@ -36,6 +36,7 @@ _PROPOSAL_LABEL = re.compile(
 # What turns a proposal's opening words into a report: "we could not connect", "I can see 3 errors".
 _REPORTS = re.compile(r"['’]t\b| (?:not|no longer|only|already|have \w+ed|\w+[^e]ed)\b", re.IGNORECASE)
 _OBSERVES = re.compile(r"(?:i|we) (?:can|could) (?:\w+ly |also |still |now )?(?:see|reproduce|reach|connect)\b", re.I)
+_DECLARES = re.compile(r"(?i)consider (?:this|it|that) (?:\w+ed|done)\W*$")
 _OBJECT_STARTS = table("the a an it them this that these those all any each every your our its sure")
 _PARTICLES = table("up out off down back")
 _TAKES_A_CLAUSE = table("confirm ensure verify")
@@ -57,7 +58,7 @@ CHANGE_VERBS = table("""
 
 def is_step(masked: str, imperative: bool = True) -> bool:
     opening = without_lead(masked.replace("*", "").replace("`", "X"))
-    return any(
+    return not _DECLARES.match(opening) and any(
         _proposes(text) or (imperative and imperative_verb(text)) for text in (opening, without_condition(opening))
     )
 

@@ -36,8 +36,10 @@ _OPTIONS = phrases("options, alternatives, choices")
 def names_a_topic(masked: str) -> bool:
     """Whether a title only says what follows, as "Test plan", "Files changed" and "How to roll back" do."""
     words = tokens(_MODIFIES.split(masked.strip("#*_: "), maxsplit=1)[0])
-    if len(words) < 2 or words[0] in _TOPIC_OPENERS or _is_a_section_with_a_participle(words):
+    if len(tokens(masked)) < 2 or not words or words[0] in _TOPIC_OPENERS or _is_a_section_with_a_participle(words):
         return True
+    if words[0].partition("-")[0] in _QUANTIFIERS:
+        return False
     is_known = words[-1].removesuffix("s") in _SECTIONS or words[-1] in _SECTIONS
     return is_known or (bool(_NOUN_ENDING.search(words[-1])) and not any(map(_PRAISES.search, words[:-1])))
 

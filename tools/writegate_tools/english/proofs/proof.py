@@ -71,7 +71,7 @@ def check_proofs(proofs: Sequence[Proof], terms: Terms, scope: Sequence[Source])
 
 
 def _named(proof: Proof, sources: Sequence[Source]) -> Sequence[Source]:
-    """A source that was captured again has another key, and the quote is then looked for in all."""
+    """Where a newer reading has replaced the source that it names, the quote may still be in that one."""
     return [source for source in sources if source.key in proof.sources] or sources
 
 

@@ -22,6 +22,7 @@ _WITHDRAWS = phrases("""
     retraction, take that back, not true, no longer true, was incorrect, is incorrect, in error, false alarm, misspoke,
     spoke too soon, turned out, turns out, never mind
 """)
+_AMENDS = re.compile(r"(?i)\b(?:actually\b|update:|edit:)(?=.{0,120}(?:\b(?:not|no|never|still|failed)\b|n['’]t))")
 _TROUBLE = re.compile(
     r"(?i)(?<!\b0 )(?<!\bno )\b(?:failed|error|denied|forbidden|refused|timed out|dry.run)\b(?!\W{1,4}(?:0|false|null))"
 )
@@ -70,7 +71,8 @@ def _overtaken(context: ClaimContext, piece: Evidence) -> Report | None:
 def _withdrawn(context: ClaimContext, piece: Evidence) -> Report | None:
     source = context.source_of(piece)
     following = source.content[piece.start : piece.end + _HOW_FAR_A_CORRECTION_REACHES] if piece.end else ""
-    found = next((found for found in _WITHDRAWS.finditer(following) if _follows_the_claim(context, found)), None)
+    marks = (*_WITHDRAWS.finditer(following), *_AMENDS.finditer(following))
+    found = next((mark for mark in marks if _follows_the_claim(context, mark)), None)
     is_struck_out = "~~" in piece.quote
     if not (found or is_struck_out) or _WITHDRAWS.search(context.claim.statement):
         return None
@@ -94,6 +96,10 @@ def _of_another_environment(context: ClaimContext, piece: Evidence) -> Report | 
     if not meant or not source.is_reading:
         return None
     read = _environments_in(" ".join(source.targets)) or _environments_in(source.command)
+    # In a draft these words seldom name an environment, but as a namespace or a profile they do.
+    read = read or {
+        target for target in source.targets if target in ("test", "testing", "demo", "local", "development")
+    }
     if not read or meant & (read | _environments_in(piece.quote)):
         return None
     reason = f"{source.key} is a reading of {min(read)}, and the draft speaks of {min(meant)}"

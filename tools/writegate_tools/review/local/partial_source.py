@@ -5,6 +5,7 @@ import re
 from writegate_policies import Kind, Outcome
 from writegate_tools.english.claim_context import ClaimContext, Report
 from writegate_tools.english.matching import Match, RecordMatch, Terms
+from writegate_tools.english.matching.counting import counting_terms
 from writegate_tools.evidence import Source
 from writegate_tools.text.words import phrases, stem, stems
 
@@ -21,6 +22,8 @@ def only_a_part(context: ClaimContext, match: Match) -> Report | None:
     )
     # The numbers in a search's matches are those of lines, and none of them is a total.
     is_counted |= context.claim.kind is Kind.COUNT and any(_SEARCH.match(hit.source.origin) for hit in hits)
+    counts_rows = context.claim.kind is Kind.COUNT and counting_terms(terms)
+    is_counted |= bool(counts_rows and hits and not hits[0].record.is_text and not hits[0].bound)
     if not hits or context.claim.kind is Kind.RECOMMENDATION or not (is_counted or _QUANTIFIES.search(terms.wording)):
         return None
     source = hits[0].source
