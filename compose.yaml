@@ -1,4 +1,4 @@
-# Two replicas on one PostgreSQL. docs/team.md has the steps.
+# Two replicas on one PostgreSQL. docs/gateway.md has the steps.
 services:
   postgres:
     image: postgres:17

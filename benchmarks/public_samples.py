@@ -1,4 +1,4 @@
-"""Writes the samples of the public sets that docs/accuracy.md reports on.
+"""Writes fixed samples of the public sets that benchmarks/README.md lists.
 
 python -m benchmarks.public_samples SETS_FOLDER SAMPLES_FOLDER
 """

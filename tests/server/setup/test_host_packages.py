@@ -79,12 +79,11 @@ def test_the_plugin_keeps_up_with_the_package():
     assert read(PLUGIN / ".claude-plugin/plugin.json")["version"] == version("writegate")
 
 
-def test_the_entries_for_codex_and_gemini_are_calls_that_serve_takes(home):
-    blocks = dict(re.findall(r"```(toml|json)\n(.*?)```", (ROOT / "docs/hosts.md").read_text(encoding="utf-8"), re.S))
-    for servers in (tomllib.loads(blocks["toml"])["mcp_servers"], json.loads(blocks["json"])["mcpServers"]):
-        command, *options = servers["writegate"]["args"]
-        assert command == serve.name
-        assert serve.make_context(command, options).params["upstreams"].is_absolute()
+def test_the_entry_for_other_hosts_is_a_call_that_serve_takes(home):
+    [block] = re.findall(r"```json\n(.*?)```", (ROOT / "docs/hosts.md").read_text(encoding="utf-8"), re.S)
+    command, *options = json.loads(block)["mcpServers"]["writegate"]["args"]
+    assert command == serve.name
+    assert serve.make_context(command, options).params["upstreams"].is_absolute()
 
 
 def test_the_bundle_passes_mcpb_and_serves_from_its_own_files(home):
