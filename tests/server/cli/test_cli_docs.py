@@ -36,6 +36,8 @@ def test_every_command_and_option_is_in_the_docs(name):
 def test_every_command_but_scan_takes_a_ledger_and_every_option_has_a_variable(name):
     variables = {option.opts[0]: option.envvar for option in options_of(name)}
     assert ("--db" in variables) == (name != "scan")
+    # It describes the host's entry, so no variable may set it.
+    assert variables.pop("--timeout", None) is None
     assert variables == {flag: "WRITEGATE_" + flag[2:].upper().replace("-", "_") for flag in variables}
 
 
