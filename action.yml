@@ -33,7 +33,7 @@ runs:
       uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/writegate-model
-        key: writegate-model-${{ runner.os }}-0.1.0
+        key: writegate-model-${{ runner.os }}-0.2.0
 
     - name: Install Writegate from this action's own files
       shell: bash
