@@ -14,6 +14,7 @@ from writegate.hooks.final_answer import FinalAnswers
 from writegate.hooks.handover import announce
 from writegate.hooks.host_files import codex_folder
 from writegate.hooks.pages import check_page, publishes_a_page
+from writegate.hooks.project_instructions import capture_instructions
 from writegate.hooks.prompts import is_the_users, note_prompt_in_call
 from writegate.hooks.protected import Protected
 from writegate.hooks.results import Results, call_in, edits_of
@@ -45,6 +46,7 @@ class Responder:
         match event.moment:
             case "start":
                 await self.guard.enter(event.task)
+                await capture_instructions(self.guard, event)
                 label = f" In Writegate's own tools, `task` is `{event.task}`." if event.task else ""
                 return Answer(message=f"{INTRODUCTION}{label} {OBSERVING * self.guard.observe}".strip())
             case "prompt" if await run_sync(is_the_users, self.guard.runtime, event):

@@ -46,7 +46,7 @@ class Replay:
         self._responder = Responder(self._guard, answers=True)
         self._files: dict[Path, str] = {}
         self._awaiting: dict[str, list[ScannedWrite]] = {}
-        self._evidence_bytes = 0
+        self._evidence_bytes, self._has_results = 0, False
         with runtime.ledger.reading() as db:
             self._last_decision = db.last_id("decisions")
 
@@ -82,6 +82,7 @@ class Replay:
     def _note_result(self, step: Step, event: Event) -> None:
         self._evidence_bytes += len(event.prompt.encode(errors="replace"))
         if event.output:
+            self._has_results = True
             self._evidence_bytes += len((event.output.text or "").encode(errors="replace"))
             for write in self._awaiting.pop(step.call, []):
                 write.outcome = _OUTCOMES[event.output.failed] if event.output.ran else "failed"
@@ -91,6 +92,7 @@ class Replay:
         ledger = self._runtime.ledger
         where: dict[str, Any] = {"at": step.at, "transcript": step.path, "line": step.line}
         where |= {"outcome": "done" if step.answer else "unknown", "evidence_bytes": self._evidence_bytes}
+        where["lacks_evidence"] = self._conversation.lacks_its_beginning and not self._has_results
         writes = []
         for logged in ledger.decisions_where("decisions.id > ?", [self._last_decision], _MOST_DECISIONS_IN_CALL)[::-1]:
             result, self._last_decision = logged.result, int(logged.result.id.removeprefix("v_"))

@@ -27,10 +27,16 @@ class ScannedWrite:
     """Why there is no result."""
     outcome: Outcome = "unknown"
     evidence_bytes: int = 0
+    lacks_evidence: bool = False
+    """Whether the transcript has nothing of the work that came before, so that no claim about it can be shown."""
 
     @property
     def decision(self) -> Decision:
-        return self.result.decision if self.result else Decision.UNVERIFIED
+        if not self.result:
+            return Decision.UNVERIFIED
+        is_disproved = any(claim.verdict is Verdict.CONTRADICTED for claim in self.result.claims)
+        is_only_unshown = self.result.decision is Decision.BLOCK and not is_disproved
+        return Decision.UNVERIFIED if is_only_unshown and self.lacks_evidence else self.result.decision
 
     @property
     def refused(self) -> list[ClaimResult]:

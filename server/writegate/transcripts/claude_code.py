@@ -27,6 +27,7 @@ class ClaudeCodeReader(Reader):
         if not conversation.id and (session := record.get("sessionId")) and "message" in record:
             conversation.id, conversation.parent = (f"{session}-{agent}", session) if agent else (session, "")
         if record.get("isCompactSummary") and not conversation.steps:
+            conversation.lacks_its_beginning = True
             conversation.gaps.append("it begins with a summary of earlier work")
         match record:
             case {"type": "user" | "assistant"}:

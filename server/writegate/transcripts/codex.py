@@ -1,10 +1,12 @@
 """Codex's transcripts, which it calls rollouts."""
 
 import json
+import re
 
 from writegate.transcripts.conversation import Reader, Record, text_in
 
 _NO_WEB_PAGES = "Codex does not save what its web searches found"
+_INSTRUCTIONS = re.compile(r"(?s)\A# AGENTS\.md instructions.*?<INSTRUCTIONS>(.*)</INSTRUCTIONS>")
 
 
 class CodexReader(Reader):
@@ -23,6 +25,9 @@ class CodexReader(Reader):
             case "turn_context", _:
                 self.enter(item.get("cwd"))
             # The items with the user's role also have the project's instructions, which nobody typed.
+            case "response_item", {"type": "message", "role": "user"}:
+                if found := _INSTRUCTIONS.search(text_in(item["content"])):
+                    self.instructions(found[1])
             case "event_msg", {"type": "user_message"}:
                 self.end_turn(self._agent)
                 if not self._agent:

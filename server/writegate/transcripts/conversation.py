@@ -1,6 +1,6 @@
 """A saved conversation, and what the three formats' readers share."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -40,6 +40,7 @@ class Conversation:
     """The ids of those whose calls are in transcripts of their own."""
     gaps: list[str] = field(default_factory=list)
     """What the agent saw and the transcript lacks."""
+    lacks_its_beginning: bool = False
 
 
 class Reader:
@@ -67,6 +68,10 @@ class Reader:
     def _step(self, event: str, **fields: Any) -> Step:
         payload = {"hook_event_name": event, "cwd": self.folder or "/", **fields}
         return Step(self.at, self.conversation.path, self.line, payload)
+
+    def instructions(self, text: str) -> None:
+        start = self._step("SessionStart")
+        self.conversation.steps.append(replace(start, files={"AGENTS.md": text}))
 
     def prompt(self, text: str) -> None:
         self.conversation.steps.append(self._step("UserPromptSubmit", prompt=text))

@@ -5,6 +5,7 @@ import re
 from writegate.transcripts.conversation import Reader, Record
 
 _LINE_NUMBER = re.compile(r"(?m)^\d+\. ?")
+_INSTRUCTIONS = re.compile(r"(?s)<custom_instruction>(.*?)</custom_instruction>")
 
 
 class CopilotReader(Reader):
@@ -19,6 +20,8 @@ class CopilotReader(Reader):
                 self.enter(data.get("context", {}).get("cwd"))
             case "session.context_changed":
                 self.enter(data.get("cwd"))
+            case "system.message" if not agent and (found := _INSTRUCTIONS.findall(data["content"])):
+                self.instructions("\n".join(found))
             case "user.message" if not agent:
                 self.end_turn()
                 self.prompt(data["content"])

@@ -282,3 +282,11 @@ def test_copilots_user_is_shown_a_warning():
 def test_cursor_is_told_to_start_its_sub_agent(session):
     event = read_event("cursor", b'{"hook_event_name": "subagentStart", "conversation_id": "1"}')
     assert json.loads(render(event, anyio.run(session("cursor").responder.respond, event))) == {"permission": "allow"}
+
+
+def test_the_projects_instructions_count_though_no_tool_reads_them(session, tmp_path):
+    (tmp_path / "CLAUDE.md").write_text(f"{TRUE}\n")
+    claude = session("claude-code")
+    claude.send("SessionStart")
+    assert [source.provenance for source in claude.sources] == ["reference"]
+    assert claude.may_post(TRUE) and not claude.may_post(FALSE)

@@ -327,3 +327,22 @@ def test_local_keeps_what_is_shown_wrong_apart_from_what_it_cannot_judge(tmp_pat
         ["scan", str(talk.save(tmp_path / "t.jsonl")), "--json", "--reviewer", "local", "--config-dir", str(tmp_path)],
     )
     assert [write["finding"] for write in json.loads(done.stdout)["writes"]] == ["contradicted", "not_judged"]
+
+
+def test_the_projects_instructions_are_evidence_where_the_transcript_has_them(user):
+    codex, copilot = CodexTranscript(), CopilotTranscript(name="two")
+    rules = f"# AGENTS.md instructions for /home/ada/shop\n\n<INSTRUCTIONS>\n{SEEN}.\n</INSTRUCTIONS>"
+    codex.item(type="message", role="user", content=[{"type": "input_text", "text": rules}])
+    copilot.add(type="system.message", data={"content": f"{INVENTED}.<custom_instruction>{SEEN}.</custom_instruction>"})
+    for talk in (codex, copilot):
+        talk.run(f"git commit -m '{SEEN}'", "done")
+        talk.run(f"git commit -m '{INVENTED}'", "done")
+        assert user.decisions(talk) == [(INVENTED, "commit", "block"), (SEEN, "commit", "allow")]
+
+
+def test_a_write_about_work_that_the_transcript_lacks_is_not_called_unsupported(user):
+    talk = ClaudeCodeTranscript()
+    talk.prompt("This session is being continued.", isCompactSummary=True)
+    talk.run(f"git commit -m '{SEEN}'", "done")
+    talk.run(f"git commit -m '{INVENTED}'", "done")
+    assert user.decisions(talk) == [(INVENTED, "commit", "block"), (SEEN, "commit", "unverified")]

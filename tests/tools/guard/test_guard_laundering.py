@@ -178,3 +178,12 @@ def test_a_full_task_sets_its_oldest_readings_aside(guarded, monkeypatch):
     keys = [guarded.run(f"uptime {number}", "up").key for number in range(7)]
     held = [source.key for source in guarded.ledger.sources_of(guarded.runtime.task(guarded.task))]
     assert held == keys[5:] and len(guarded.ledger.sources(keys)) == 7
+
+
+def test_an_edit_shows_a_message_that_the_code_prints_but_running_it_proves_nothing(guarded, tmp_path):
+    code = f'def report():\n    # {TRUE}\n    log(\n        "{FALSE}",\n    )\n'
+    edit = {"file_path": str(tmp_path / "report.py"), "content": code}
+    source = guarded.record("Write", "Saved.", clearance=guarded.check("Write", **edit), **edit)
+    assert (FALSE in source.content, TRUE in source.content) == (True, False)
+    assert lacks(guarded.run("python report.py", FALSE))
+    assert not guarded.comment(FALSE).passes

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from writegate_policies import Files
@@ -15,6 +15,8 @@ from writegate_tools.text.sentences import sentence_spans
 DISTINCTIVE = 4
 """With fewer words than this, a phrase is as likely to be someone else's."""
 _SOURCES_SEARCHED = 60
+# A message that code prints is part of the change, so its diff keeps it. A docstring is only the agent's words.
+_STRING_LITERAL = re.compile(r"""\s*(?:\w*\(|return )?f?(["'`])(?!\1)""")
 _HEADING = re.compile(r"#+(?: \S+){1,3}")
 
 
@@ -49,7 +51,8 @@ def phrases_in_file(path: str, lines: Iterable[str], files: Files) -> list[Phras
     for line in lines:
         is_heading = kind == "docs" and _HEADING.fullmatch(line) and not states_something(line)
         if not is_heading and (kind in ("docs", "other") or is_sentence(line)):
-            phrases += phrases_in(line, name)
+            is_literal = kind == "code" and bool(_STRING_LITERAL.match(line))
+            phrases += [replace(phrase, is_setting=is_literal) for phrase in phrases_in(line, name)]
         else:
             parts = map(words_of, quoted_in(line) if kind == "code" else [line])
             phrases += [Phrase(words, name, anywhere=False, is_setting=True) for words in parts if words]
