@@ -12,13 +12,14 @@ from pydantic import TypeAdapter
 
 from writegate_policies import Decision, Finding, Kind, Outcome, Ruling, judge
 from writegate_tools import limits
-from writegate_tools.advice import claim_results
-from writegate_tools.classes import Classed, with_classes
+from writegate_tools.decision.advice import claim_results
+from writegate_tools.decision.classes import Classed, with_classes
+from writegate_tools.decision.footnotes import known_footnotes, with_footnotes
+from writegate_tools.decision.unread import outside_the_claims, unread
 from writegate_tools.draft.parts import read_draft
 from writegate_tools.errors import InvalidInput
 from writegate_tools.evidence.freshness import Freshness
 from writegate_tools.finding import ClaimFinding, Findings
-from writegate_tools.footnotes import known_footnotes, with_footnotes
 from writegate_tools.gate import run_gate
 from writegate_tools.ledger.agent_reports import visible_sources
 from writegate_tools.ledger.watches import watched
@@ -29,7 +30,6 @@ from writegate_tools.runtime import Runtime
 from writegate_tools.secrets.logs import masking_logger
 from writegate_tools.submission import Submission
 from writegate_tools.text.shortening import shortened
-from writegate_tools.unread import outside_the_claims, unread
 from writegate_tools.work.record import WorkRecord
 
 Progress = Callable[[int, int, str], Awaitable[None]]

@@ -1,7 +1,7 @@
 """Results as text that is complete alone, since some hosts show the model nothing else."""
 
 from writegate_policies import Decision
-from writegate_tools.refusal import refusal_lines
+from writegate_tools.decision.refusal import refusal_lines
 from writegate_tools.results import Citations, Quote, Registration, Verification
 from writegate_tools.text.shortening import shortened
 

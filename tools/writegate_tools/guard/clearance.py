@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from writegate_policies import Decision
-from writegate_tools.refusal import refusal_lines
+from writegate_tools.decision.refusal import refusal_lines
 from writegate_tools.results import Verification
 
 OBSERVING = "Writegate is only observing: it records its decisions and stops nothing."

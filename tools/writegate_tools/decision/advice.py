@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from writegate_policies import Finding, Judgement, Kind, Outcome, Provenance, Ruling, Verdict
-from writegate_tools.classes import Classed
+from writegate_tools.decision.classes import Classed
 from writegate_tools.evidence import Source
 from writegate_tools.results import ClaimResult, Quote
 from writegate_tools.submission import Submission
