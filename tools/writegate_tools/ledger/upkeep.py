@@ -15,6 +15,7 @@ _OLD = "FROM sources WHERE pruning IS NULL AND task IS NOT NULL AND observed_at 
 _COPIES_OF_OLD_TEXT = (
     "DELETE FROM reviews WHERE made_at < ?",
     "UPDATE steps SET text = '' WHERE made_at < ? AND text != ''",
+    "DELETE FROM working_trees WHERE task IN (SELECT id FROM tasks WHERE last_used < ?)",
     "DELETE FROM open_calls WHERE task IN (SELECT id FROM tasks WHERE last_used < ?)",
 )
 

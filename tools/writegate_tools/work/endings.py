@@ -77,10 +77,11 @@ class Ending:
         text = self.call.text
         if self.check is not Check.TESTS:
             return summary_of_checks(text) if self.check is Check.CI else None
-        # In `pytest || pytest --lf` the summaries are of attempts, not of parts. Blanks keep the offsets.
-        is_retried = self._checks.count(Check.TESTS) > 1 and any(c.followed_by == "||" for c in self.call.commands)
-        while is_retried and (first := summary_of_tests(text)) and first.failed and summary_of_tests(text[first.end :]):
-            text = " " * first.end + text[first.end :]
+        # In `pytest || pytest --lf` the summaries are of attempts, not of parts. Dots keep the offsets.
+        is_retried = any(c.followed_by == "||" for c in self.call.commands)
+        for _ in range(self._checks.count(Check.TESTS) - 1 if is_retried else 0):
+            if (first := summary_of_tests(text)) and first.failed and summary_of_tests(text[first.end :]):
+                text = "." * first.end + text[first.end :]
         return summary_of_tests(text)
 
     def result(self) -> tuple[Result, Span]:

@@ -98,16 +98,18 @@ _GO_PACKAGE = re.compile(
     r"(?:(ok|FAIL)\s+\S+\s+(?:[\d.]+s|\(cached\)|\[\w+ failed\]).*|\?\s+\S+\s+\[no test files\]|(FAIL)$)"
 )
 _GO_TEST = re.compile(r"(?m)^--- (PASS|FAIL|SKIP): ")
-_CI_CHECK = re.compile(r"(?m)^\S.*?(?:\t| {2,})(pass|fail|skipping|pending|cancel)\b.*")
+_CI_CHECK = re.compile(r"(?m)^\S.{0,200}?(?:\t|  )(pass|fail|skipping|pending|cancel)\b.*")
 
 
 def summary_of_tests(text: str) -> Summary | None:
     """Several summaries, as of a workspace's packages, are added up."""
-    found: list[tuple[Counts, tuple[int, int]]] = []
-    for pattern, read in _PATTERNS:
-        for match in pattern.finditer(text):
-            if not any(start <= match.start(1) < end for _, (start, end) in found):
-                found.append((read(match[1]), match.span(1)))
+    # Two forms that fit the same lines end at the same place, and the first is the fuller.
+    by_end = {
+        match.end(1): (read(match[1]), match.span(1))
+        for pattern, read in reversed(_PATTERNS)
+        for match in pattern.finditer(text)
+    }
+    found = list(by_end.values())
     found = found or [(_label_first(match[0]), match.span()) for match in _JUNIT.finditer(text)]
     if not found:
         return _go_summary(text)
