@@ -104,6 +104,7 @@ def test_a_form_without_facts_makes_no_claim(text):
         ("Not sure why the db lost 400 rows.", "lost 400 rows"),
         ("We should tell customers their data was leaked.", "was leaked"),
         ("Consider this fixed.", "fixed"),
+        ("Fixed the exit codes:\n- Return 130 on an interrupt", "Return 130"),
         ("## Database down", "Database down"),
         ("## 3 failed jobs", "3 failed jobs"),
         ("## Root cause: bad config", "bad config"),

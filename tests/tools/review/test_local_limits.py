@@ -59,6 +59,13 @@ def test_the_newest_row_of_a_history_is_the_state_wherever_it_stands(agent):
     assert agent.verify("cart-2 is Running.").decision != "allow"
 
 
+def test_a_reading_does_not_outlast_a_command_that_changes_the_thing(agent):
+    agent.register(PODS, origin="kubectl get pods", age=20)
+    agent.register('pod "cart-2" deleted', origin="kubectl delete pod cart-2", age=10)
+    assert agent.verify("cart-2 is Running.").decision != "allow"
+    assert agent.verify("cart-1 is Running.").decision == "allow"
+
+
 def test_an_old_saved_file_does_not_show_how_things_are_now(agent):
     agent.register(PODS, origin="cat pods-2024-03-01.txt")
     assert "a file from 2024-03-01" in agent.verify("cart-2 is Running.").claims[0].reason

@@ -21,6 +21,7 @@ from writegate_tools.text.words import FUNCTION_WORDS, phrases, table
 
 _CHECKBOX = re.compile(r"\[([ xX])\]\s")
 _LABELLED_LINE = re.compile(r"[\W_]*[A-Z][\w -]{0,30}:[*_]*\s|[•✅❌⚠]")
+_LISTS_WORK = re.compile(r"(?i)(?:i )?(?:fixed|added|updated|changed|implemented|refactored|changes|what changed)\b")
 _WRAPPED_LINE = 55
 _NEVER_LAST = table("is are was were has have had the a an of to from at by with than and or")
 _CONTEXT = 300
@@ -70,7 +71,8 @@ class _Splitter:
         headings = tuple(self.headings.values())
         # "Add retries" reports work all through a commit message, and in a pull request's title and bullets.
         summarises = self.surface == "pull_request" and (first or block.shape == "item")
-        reports_work = summarises or self.surface == "commit"
+        lists_work = block.shape == "item" and any(map(_LISTS_WORK.match, (*self.lead_ins.values(), *headings[-1:])))
+        reports_work = summarises or lists_work or self.surface == "commit"
         title = block.shape == "heading" or (
             first and not reports_work and bool(next_block) and self._is_bare_title(block)
         )

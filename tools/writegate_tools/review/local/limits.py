@@ -5,6 +5,7 @@ import re
 from writegate_policies import Kind
 from writegate_tools.english.claims.kinds import CAUSE
 from writegate_tools.english.matching import Match
+from writegate_tools.english.matching.hits import asked_of
 from writegate_tools.english.matching.terms import EXCLUSIVE
 from writegate_tools.english.statuses import outcome_of
 from writegate_tools.evidence import Field
@@ -13,10 +14,11 @@ from writegate_tools.review.local.checks.statuses import is_status
 from writegate_tools.review.local.signals import in_no_source
 from writegate_tools.text.quantities import Quantity
 from writegate_tools.text.values import Name
-from writegate_tools.text.words import FUNCTION_WORDS, phrases, table
+from writegate_tools.text.words import FUNCTION_WORDS, NEGATION, phrases, table
 
 BETTER_REVIEWER = "a language model reads more than the local reviewer, and `writegate install` sets one up"
 NOTHING_FOUND = "the local reviewer found nothing on this in the sources"
+_MOST_UNMET = 5
 _SENTENCE = re.compile(r"(?s)[A-Z][a-z]* .*[.!]")
 _THE_ONLY = phrases("the only, the sole")
 _FRACTION = re.compile(r"(?<![\d/.])(\d{1,9}) ?(?:/|of) ?(\d{1,9})(?![\d/])")
@@ -45,7 +47,15 @@ def lacking(match: Match) -> str:
 
 
 def beyond_the_model(match: Match) -> str | None:
-    limits = (_not_found, _pieced_together, _other_status, _cause_of_another, _unshown_quantifier, _only_a_comment)
+    limits = (
+        _not_found,
+        _pieced_together,
+        _other_status,
+        _cause_of_another,
+        _unshown_quantifier,
+        _only_a_comment,
+        _not_in_the_change,
+    )
     return next(filter(None, (limit(match) for limit in limits)), None)
 
 
@@ -61,6 +71,8 @@ def _not_found(match: Match) -> str | None:
         )
         if isinstance(term.value, Name | Quantity) and not term.is_small and not has_its_parts:
             return f"the local reviewer did not find `{term.text.strip('`')}` in the sources"
+    if len(match.unmet) >= _MOST_UNMET:
+        return "it says more than the local reviewer can find in a few records"
     return NOTHING_FOUND if terms.all and len(match.unmet) == len(terms.all) else None
 
 
@@ -121,6 +133,10 @@ def _unshown_quantifier(match: Match) -> str | None:
         names_a_column = any(not term.met_by(field, True) for term, (_, field) in best.met.items())
         if names_a_column and (is_about_other_things or sum(not term.value for term in in_no_source(match)) > 1):
             return "the rows do not say whether they are the things that the claim speaks of"
+    is_a_table = best.record.group and match.calculations and best.record.group != CHANGES
+    is_stated = NEGATION.search(text := str(best.record)) or re.search(r"\b0\b", text)
+    if terms.quantifier == "none" and best.record.is_text and not (is_stated or is_a_table or match.silent):
+        return "one line that does not mention it does not show that there is none"
     if terms.quantifier == "all":
         counts = {term.text.replace(",", "") for term, _ in terms.quantities()}
         for part, whole in _FRACTION.findall(str(best.record)):
@@ -138,3 +154,14 @@ def _only_a_comment(match: Match) -> str | None:
     around = Field("", " ".join([_COMMENT.sub("", quote), *map(str, best.record.context)]))
     in_the_code = sum(bool(term.met_by(around)) for term in best.met)
     return "the change has these words only in a comment" if 2 * in_the_code <= len(best.met) else None
+
+
+def _not_in_the_change(match: Match) -> str | None:
+    """What a change is said to add must be in a change, and not only in something that was read."""
+    if match.claim.kind is not Kind.ACTION or not match.covering or match.covering[0].record.group != CHANGES:
+        return None
+    changes = {hit.source for hit in match.covering if hit.record.group == CHANGES}
+    for term in (term for term in match.terms.values if isinstance(term.value, Name) and not term.parts):
+        if not any(term.written_in(source) or asked_of(source, [term]) for source in changes):
+            return f"the change that it rests on does not have `{term.text.strip('`')}`"
+    return None

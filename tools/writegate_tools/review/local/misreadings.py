@@ -5,7 +5,7 @@ import re
 from writegate_policies import Kind, Outcome
 from writegate_tools.english.claim_context import ClaimContext, Report
 from writegate_tools.english.claims import Form
-from writegate_tools.english.matching.hits import hit_at
+from writegate_tools.english.matching.hits import asked_of, hit_at
 from writegate_tools.english.matching.shortlist import spelling_of
 from writegate_tools.evidence import Evidence, Record
 from writegate_tools.evidence.history import newer_record
@@ -43,7 +43,12 @@ _ENVIRONMENTS = {
 def misreading(context: ClaimContext, evidence: tuple[Evidence, ...]) -> Report | None:
     checks = (_overtaken, _withdrawn, _of_another_environment, _saved_earlier, _date_in_doubt, _went_wrong)
     found = (check(context, piece) for piece in evidence for check in (*checks, _condition_was_false))
-    return next(filter(None, found), None) or _only_asked_for(context, evidence) or _much_read_since(context, evidence)
+    return (
+        next(filter(None, found), None)
+        or _only_asked_for(context, evidence)
+        or _acted_on_since(context, evidence)
+        or _much_read_since(context, evidence)
+    )
 
 
 def _overtaken(context: ClaimContext, piece: Evidence) -> Report | None:
@@ -166,6 +171,22 @@ def _only_asked_for(context: ClaimContext, evidence: tuple[Evidence, ...]) -> Re
         return None
     reason = f"{evidence[0].key} shows what was asked or planned, not that it was done"
     return Report(Outcome.UNSURE, reason, evidence, "show the change with `git diff`, or say that it was asked for")
+
+
+def _acted_on_since(context: ClaimContext, evidence: tuple[Evidence, ...]) -> Report | None:
+    """A process that was listed and then killed is not still running."""
+    names = [term for term in context.terms.subject if term.value and not term.is_small]
+    if not evidence or not names or context.claim.kind is not Kind.STATE:
+        return None
+    work = context.submission.work
+    newest = max(map(context.source_of, evidence), key=lambda source: work.entry(source).position)
+    for entry in work.after(newest):
+        command = entry.source.command
+        is_named = any(spelling_of(name) in command.casefold() and asked_of(entry.source, [name]) for name in names)
+        if is_named and entry.role is Role.ACTION and not entry.call.came_to_nothing:
+            reason = f"`{shortened(command, 80)}` ran after {newest.key} was read, and may have changed it"
+            return Report(Outcome.UNSURE, reason, evidence, "read it again")
+    return None
 
 
 def _much_read_since(context: ClaimContext, evidence: tuple[Evidence, ...]) -> Report | None:
