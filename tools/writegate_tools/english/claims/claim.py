@@ -32,6 +32,8 @@ class Claim:
     present: bool = False
     """In the present tense, and not tied to a stated time."""
     fenced: bool = False
+    given_as_output: bool = False
+    """Whether a fenced block is plainly said to be what a program printed."""
     tags: tuple[str, ...] = ()
     context: str = ""
     """Earlier words that say what the claim is about."""

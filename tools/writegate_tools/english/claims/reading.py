@@ -9,7 +9,7 @@ from writegate_tools.english.claims import guesses, steps, titles
 from writegate_tools.english.claims.claim import Claim, Form
 from writegate_tools.english.claims.code_spans import mask
 from writegate_tools.english.claims.embedded import embedded_facts, holds_a_fact, mentioned
-from writegate_tools.english.claims.fences import form_of_fence
+from writegate_tools.english.claims.fences import form_of_fence, is_given_as_output
 from writegate_tools.english.claims.forms import LONGEST_FORM, exempt_form
 from writegate_tools.english.claims.kinds import CAUSE, NOW, dates_what_follows, is_present, kind_of
 from writegate_tools.english.claims.openings import without_connectives
@@ -90,7 +90,8 @@ def read_fence(claim: Claim, language: str, setting: Setting) -> list[Claim | No
     quoted = all(line.lstrip().startswith(">") for line in lines) and not claim.statement.startswith(">>>")
     content = "".join(re.sub(r"^(?:\s*> ?)+", "", line) for line in lines) if quoted else claim.statement
     form = form_of_fence(content, language, setting.lead_in)
-    return [replace(_placed(claim, content, setting), form=form, fenced=True)]
+    printed = is_given_as_output(content, language, setting.lead_in)
+    return [replace(_placed(claim, content, setting), form=form, fenced=True, given_as_output=printed)]
 
 
 def _form_of(statement: str, own: str, setting: Setting) -> str | None:
