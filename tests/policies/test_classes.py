@@ -60,6 +60,19 @@ def test_a_runbook_step_may_rest_on_a_successful_run_of_it(author, endpoint, sta
     assert endpoint.materials[0]["steps_need_support"]
 
 
+@pytest.mark.parametrize(
+    ("origin", "verdict"),
+    [
+        ("python -c \"print(connect().run('pragma quick_check'))\"", "supported"),
+        ("grep 'pragma quick_check' a.log", "weak"),
+    ],
+)
+def test_a_step_may_have_been_run_through_another_program(author, endpoint, origin, verdict):
+    author.register("ok", "live", origin)
+    endpoint.answer(quote="ok", kind="recommendation")
+    assert author.verify("Run `PRAGMA quick_check`.", "runbook").claims[0].verdict == verdict
+
+
 def test_owning_up_needs_no_source_even_on_a_record(author, endpoint):
     endpoint.answer(verdict="no_claim")
     assert author.verify("I did not run the migration, and could not verify the backup.", "change").decision == "allow"

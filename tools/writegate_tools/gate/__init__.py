@@ -1,5 +1,7 @@
 """The gate: code only, before any reviewer. It refuses what it can prove, shows the proof, and passes nothing."""
 
+from dataclasses import replace
+
 from anyio.from_thread import check_cancelled
 
 from writegate_tools.english.claim_context import claims_of
@@ -17,5 +19,6 @@ def run_gate(submission: Submission) -> list[ClaimFinding]:
         if not claim.cited or any(refusal.overlaps(claim.claim.start, claim.claim.end) for refusal in refusals):
             continue
         if not claim.names_only and (report := next(filter(None, (check(claim) for check in _CHECKS)), None)):
-            refusals.append(claim.finding(report, "gate"))
+            # As a guess it would pass, and the reviewer's reading of those words would be set aside.
+            refusals.append(replace(claim.finding(report, "gate"), guess=False))
     return refusals

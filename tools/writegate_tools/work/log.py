@@ -75,6 +75,7 @@ class WorkLog:
     """For each captured source whose files are watched, when they were next edited."""
     looked: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """For each run whose working tree was compared with today's, the files that differ."""
+    _changes: dict[Run, Changes] = field(default_factory=dict, init=False)
 
     @cached_property
     def entries(self) -> dict[Source, Entry]:
@@ -92,6 +93,11 @@ class WorkLog:
 
     def changes_since(self, run: Run) -> Changes:
         """What has happened to the code that the run saw."""
+        if run not in self._changes:
+            self._changes[run] = self._changes_since(run)
+        return self._changes[run]
+
+    def _changes_since(self, run: Run) -> Changes:
         key = run.source.key
         if run.check is Check.CI:
             return Changes()

@@ -1,8 +1,10 @@
 """The work record: what code knows of how each source came about, and so of what it can show."""
 
+import re
 from collections.abc import Sequence
 
 from writegate_tools.evidence import Source
+from writegate_tools.evidence.quotes import find_in_text
 from writegate_tools.finding import ClaimFinding
 from writegate_tools.text.words import stems
 from writegate_tools.work.deeds import Role, edited_files
@@ -11,6 +13,7 @@ from writegate_tools.work.diffs import by_file
 from writegate_tools.work.endings import Result
 from writegate_tools.work.log import WorkLog
 from writegate_tools.work.objections import objection
+from writegate_tools.work.shell.commands import SEARCHERS
 
 
 class WorkRecord(WorkLog):
@@ -43,5 +46,8 @@ class WorkRecord(WorkLog):
             return False
         if call.failed or call.is_dry_run or call.is_unfinished or any(r.result is Result.FAILED for r in entry.runs):
             return False
+        # A step may have been run through something else, as SQL is through a client.
+        if any(find_in_text(code, source.origin) for code in re.findall(r"`([^`\n]+ [^`\n]+)`", steps)):
+            return not all(command.is_helper or command.program in SEARCHERS for command in call.commands)
         names = [(c.program, " ".join(c.operands)) for c in call.commands if not c.is_helper] or [(call.tool, "")]
         return any(stems(name) and (stems(name) <= said or len(stems(words) & said) > 1) for name, words in names)
