@@ -1,4 +1,4 @@
-"""A tag that names no standing source."""
+"""A tag that names no source, or one that was retracted."""
 
 from collections.abc import Iterator
 

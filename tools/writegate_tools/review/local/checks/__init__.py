@@ -19,7 +19,7 @@ from writegate_tools.review.local.checks import (
 
 
 def _no_source(context: ClaimContext) -> Report | None:
-    if context.cited or context.names_only:
+    if context.cited:
         return None
     visible = context.submission.visible
     if reports := [key for key in context.claim.tags or visible.held if key in visible.reports]:
