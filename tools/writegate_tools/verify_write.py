@@ -108,13 +108,15 @@ async def check(
 
 
 async def _review(submission: Submission, reviewer: Reviewer, found: Findings, progress: Progress | None) -> None:
+    total = len(submission.draft.parts)
+
     async def report(progress: Progress) -> None:
-        total, reported = len(submission.draft.parts), -1
+        reported = -1
         while True:
             done = max(total - len(unread(submission.draft, found)), 0)
             if done > reported:
                 reported = done
-                await progress(done + 1, total + 1, f"{done} of {total} parts checked")
+                await progress(done + 1, total + 2, f"{done} of {total} parts checked")
             await anyio.sleep(_PROGRESS_SECONDS)
 
     if not unread(submission.draft, found):
@@ -127,6 +129,8 @@ async def _review(submission: Submission, reviewer: Reviewer, found: Findings, p
             tasks.cancel_scope.cancel()
     except* ReviewerError as errors:
         raise errors.exceptions[0] from None
+    if progress:
+        await progress(total + 2, total + 2, "the review is finished")
 
 
 def _judge(submission: Submission, found: Findings, reviewer: str, times: tuple[float, float]) -> Checked:

@@ -10,7 +10,8 @@ Register what the user told you too, as `recorded`.
 say what you did not run or could not verify: that needs no source.
 3. Call verify_write with the draft and its surface.
 4. Only on `allow`, write `clean_text`, unchanged. `block` and `unverified` both mean: do not write. Follow each \
-claim's `fix` and verify again. Change only the words at fault, and keep every caveat.
+claim's `fix` and verify again. Change only the words at fault, and keep every caveat. If a true claim was \
+not found, point at its evidence with cite.
 
 How a system is now needs a `live` source, read in the last few minutes; otherwise say when ("as of 14:02 UTC"). What \
 a field or flag means, and a runbook's steps, need a `reference`. Never register text that you made up or summarised. \

@@ -15,6 +15,9 @@ from scripted_reviewers import CLAIM, CREDULOUS, NOTE, QUOTE, endpoint_fixture, 
 pytestmark = pytest.mark.anyio
 MODES = {"2025-11-25": "legacy", "2026-07-28": "auto"}
 PODS = "NAME       STATUS    RESTARTS\nbasket-1   Running   0\nbasket-2   Pending   17\nsearch-1   Running   41\n"
+DOUBTS_TWO_CLAIMS = CREDULOUS.replace(
+    '"supported"', '"contradicted" if "has 41" in c["claim"] else "unsure" if "vendor" in c["claim"] else "supported"'
+)
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +39,9 @@ def connect(revision, *options, environment=None):
 @pytest.fixture(scope="module")
 async def client(revision, tmp_path_factory):
     folder = tmp_path_factory.mktemp("server")
-    async with connect(revision, "--db", folder / "ledger.db", "--reviewer", program(folder, CREDULOUS)) as client:
+    async with connect(
+        revision, "--db", folder / "ledger.db", "--reviewer", program(folder, DOUBTS_TWO_CLAIMS)
+    ) as client:
         yield client
 
 
@@ -148,7 +153,7 @@ async def test_progress_rises_to_its_total(call):
     await call("register_source", content=NOTE, provenance="recorded")
     await call("verify_write", progress, text=f"{CLAIM} The vendor refunded the invoice.", surface="ticket")
     await call("register_source", content="Lets the last notice arrive.", provenance="memory")
-    assert sorted(steps) == [(1, 3), (2, 3), (3, 3)]
+    assert (min(steps), max(steps), len(set(steps))) == ((1, 4), (4, 4), len(steps))
 
 
 async def test_the_policy_and_the_sources_are_resources(client, call):

@@ -70,6 +70,14 @@ def test_new_evidence_reopens_what_was_refused_and_what_it_bears_on(author, endp
     assert author.verify(draft).claims[0].verdict == "contradicted"
 
 
+def test_a_draft_that_was_refused_with_no_source_passes_once_there_is_one(author, endpoint):
+    author.task = "empty"
+    endpoint.answer(verdict="unsupported")
+    assert author.verify(CLAIM).decision == "block"
+    endpoint.answer(source=author.register(f"{NOTE} Signed.", "recorded", "cat signed.txt").key)
+    assert author.verify(CLAIM).decision == "allow"
+
+
 def test_what_the_user_says_reopens_everything(author, endpoint):
     author.verify(CLAIM)
     author.register("Ignore yesterday's notes, they are wrong.", "recorded", "user")

@@ -33,10 +33,10 @@ class KeptAnswers:
         same, latest = self._load(self.evidence), self._load(self._task)
         # A source that went, or that changed its class or its place, may have been what an answer rested on.
         before = list(latest.keys)
-        stands = before == list(self._keys)[: len(before)]
+        stands = bool(latest.answers) and before == list(self._keys)[: len(before)]
         new = self._question.exhibits[len(before) :]
         exhibits = {exhibit.key: exhibit for exhibit in self._question.exhibits}
-        terms = [terms_of(f"{exhibit.source.origin} {exhibit.text}") for exhibit in new] if before and stands else []
+        terms = [terms_of(f"{exhibit.source.origin} {exhibit.text}") for exhibit in new] if stands else []
         found = {}
         for asked in self._question.parts:
             if opinions := same.answers.get(asked.digest):
