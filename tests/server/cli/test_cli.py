@@ -142,7 +142,8 @@ def test_a_byte_order_mark_and_crlf_read_like_clean_text(writegate, tmp_path):
         return text.replace("\n", "\r\n").encode("utf-8-sig")
 
     def claims(db, *draft, stdin=""):
-        return json.loads(writegate("check", *draft, *ON_TICKET, *GATE, "--json", "--db", db, stdin=stdin).stdout)
+        result = json.loads(writegate("check", *draft, *ON_TICKET, *GATE, "--json", "--db", db, stdin=stdin).stdout)
+        return result | {"tiers": [tier | {"seconds": 0} for tier in result["tiers"]]}
 
     draft = f"# Update\n\n{WRONG}\n"
     clean = claims("clean.db", stdin=draft)

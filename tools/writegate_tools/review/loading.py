@@ -1,6 +1,7 @@
 """Slow set-up in the background, so that the server answers while it runs."""
 
 import threading
+import time
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
@@ -9,6 +10,7 @@ import anyio
 from writegate_tools.review.reviewer import ReviewerError
 
 T = TypeVar("T")
+_SECONDS_BEFORE_TRYING_AGAIN = 10
 
 
 class Loading(Generic[T]):
@@ -16,6 +18,7 @@ class Loading(Generic[T]):
         self._what, self._load = what, load
         self._loaded: T | None = None
         self._error: Exception | None = None
+        self._next_try = 0.0
         self._thread: threading.Thread | None = None
 
     @property
@@ -23,8 +26,12 @@ class Loading(Generic[T]):
         return self._loaded is not None
 
     def start(self) -> None:
-        """After a failure this tries again, since the network or the folder may have been repaired."""
-        if self._loaded is None and not (self._thread and self._thread.is_alive()):
+        """After a failure this tries again, since the network or the folder may have been repaired.
+
+        Not at once, as a second try could run out of time, which would hide the cause.
+        """
+        is_loading = self._thread and self._thread.is_alive()
+        if self._loaded is None and not is_loading and time.monotonic() >= self._next_try:
             self._thread = threading.Thread(target=self._run, name=f"load {self._what}", daemon=True)
             self._thread.start()
 
@@ -32,7 +39,7 @@ class Loading(Generic[T]):
         try:
             self._loaded = self._load()
         except Exception as error:
-            self._error = error
+            self._error, self._next_try = error, time.monotonic() + _SECONDS_BEFORE_TRYING_AGAIN
 
     async def result(self) -> T:
         self.start()
