@@ -88,8 +88,8 @@ def _announce(settings: Settings, conversations: Mapping[str, Conversation]) -> 
     import anyio
 
     from writegate.cli.scan_progress import progress_of
-    from writegate.cli.waiting import switch_off_reviewers
     from writegate.scan.scanning import scan
+    from writegate.scan.trial import switch_off_reviewers
     from writegate_tools.runtime import Runtime
 
     with tempfile.TemporaryDirectory(prefix="writegate-scan-") as scratch:
