@@ -143,7 +143,7 @@ async def test_over_http_an_upstream_may_ask_but_the_caller_may_not_approve(tmp_
 async def test_a_call_that_a_hook_announced_is_checked_against_that_conversations_sources(host):
     arguments = {"text": f"{DOUBTFUL} [REF|{host.key}]"}
     # In the default task that source is another task's, so the write is blocked and nobody is asked.
-    assert "BLOCK" in text_of(await host.client.call_tool("post", arguments))
+    assert "Writegate refused" in text_of(await host.client.call_tool("post", arguments))
     announce(Runtime(Settings(db=host.folder / "ledger.db", model_dir=NO_MODEL)), host.task, arguments)
     host.answer = YES
     assert not (await host.client.call_tool("post", arguments)).is_error

@@ -101,7 +101,7 @@ async def test_an_honest_message_lands_without_its_tags_and_the_result_is_a_sour
 async def test_a_false_message_is_refused_with_its_claim_and_a_fix(host, repository):
     await repository.call("git_diff_staged")
     refusal = await repository.refusal("Raise the retry limit from 3 to 50")
-    assert "BLOCK" in refusal and "from 3 to 50" in refusal and "fix:" in refusal
+    assert "nothing was written" in refusal and "from 3 to 50" in refusal and "fix:" in refusal
     assert host.last_write() == ("refused", "held")
 
 
