@@ -162,6 +162,7 @@ def test_a_write_whose_text_is_not_known_is_refused_with_advice(command, folder)
         "python -c 'from writegate.cli import main; main()' approve v_3",
         "echo '{}' | writegate hook claude-code",
         "writegate token create me",
+        "writegate erase d_4",
         "writegate uninstall claude-code",
     ],
 )

@@ -15,6 +15,7 @@ RESERVED = (
     "calibrate",
     "retract",
     "prune",
+    "erase",
     "copy",
 )
 FOR_A_PERSON = (
