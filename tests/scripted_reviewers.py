@@ -159,10 +159,11 @@ def program(folder, code, *arguments):
     return "command:" + shlex.join([sys.executable, str(path), *map(str, arguments)])
 
 
-# Calls everything supported, and quotes the whole of the first source for it.
+# Calls everything supported, and quotes the whole of the first source in scope.
 CREDULOUS = """
 material = json.loads(sys.stdin.read().partition("\\nInput:\\n")[2])
-quotes = [{"source": source["key"], "text": source["content"]} for source in material["sources"][:1]]
+in_scope = [source for source in material["sources"] if source["key"] in material["claims"][0]["sources"]]
+quotes = [{"source": source["key"], "text": source["content"]} for source in in_scope[:1]]
 claims = [{"id": c["id"], "quotes": quotes, "reason": "fine", "verdict": "supported"} for c in material["claims"]]
 print("Sure!\\n```json\\n" + json.dumps({"claims": claims}) + "\\n```")
 """

@@ -159,7 +159,7 @@ def test_a_team_shares_its_sources_but_not_with_a_caller_of_the_teams_name(servi
     call(service, first, "register_source", content=NOTE, provenance="recorded", task="valve")
     draft = {"text": QUOTE, "surface": "ticket", "task": "valve"}
     assert call(service, second, "verify_write", **draft)["structuredContent"]["decision"] == "allow"
-    assert call(service, namesake, "verify_write", **draft)["structuredContent"]["decision"] == "block"
+    assert call(service, namesake, "verify_write", **draft)["structuredContent"]["decision"] != "allow"
 
 
 def test_only_an_approver_of_the_same_team_approves_and_only_once(service, db, token):

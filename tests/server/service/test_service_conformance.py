@@ -75,7 +75,7 @@ def test_with_the_suites_samples_upstream_only_scenarios_that_need_a_session_fai
 def inspected(tmp_path_factory):
     db = tmp_path_factory.mktemp("inspected") / "ledger.db"
     token = issue(db, "inspector")
-    with Replica(db, "--reviewer", "command:false") as service:
+    with Replica(db, "--model-dir", "/no-model") as service:
         yield service, token
 
 

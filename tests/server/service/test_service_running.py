@@ -36,12 +36,9 @@ class BusyModel:
     name = repair = "busy"
 
     def __init__(self):
-        self.arrived, self.released = 0, threading.Event()
+        self.released = threading.Event()
 
-    async def ready(self):
-        self.arrived += 1
-
-    async def review(self, _inquiries, _deliver):
+    async def review(self, _submission, _found):
         await run_sync(self.released.wait)
 
 
@@ -57,7 +54,7 @@ async def test_register_source_answers_while_more_reviews_wait_than_there_are_th
             with anyio.fail_after(120):
                 for _ in range(drafts):
                     calls.start_soon(verify_write, runtime, CLAIM, "chat")
-                while model.arrived < drafts:
+                while queue.waiting < drafts - 2:
                     await anyio.sleep(0.02)
                 assert (await register_source(runtime, "The canteen is shut.", "live")).key == "d_2"
                 assert queue.waiting == drafts - 2
