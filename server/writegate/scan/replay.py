@@ -10,6 +10,7 @@ from typing import Any
 from writegate.hooks.events import Event, read_event
 from writegate.hooks.final_answer import FINAL_ANSWER, SUB_AGENT_REPORT
 from writegate.hooks.responder import Responder
+from writegate.hooks.results import edits_of
 from writegate.scan.files import follow
 from writegate.scan.writes import Outcome, ScannedWrite
 from writegate.transcripts import Conversation, Step
@@ -46,7 +47,7 @@ class Replay:
         self._responder = Responder(self._guard, answers=True)
         self._files: dict[Path, str] = {}
         self._awaiting: dict[str, list[ScannedWrite]] = {}
-        self._evidence_bytes, self._has_results = 0, False
+        self._evidence_bytes, self._has_edits = 0, False
         with runtime.ledger.reading() as db:
             self._last_decision = db.last_id("decisions")
 
@@ -82,7 +83,7 @@ class Replay:
     def _note_result(self, step: Step, event: Event) -> None:
         self._evidence_bytes += len(event.prompt.encode(errors="replace"))
         if event.output:
-            self._has_results = True
+            self._has_edits = self._has_edits or bool(edits_of(self._guard, event))
             self._evidence_bytes += len((event.output.text or "").encode(errors="replace"))
             for write in self._awaiting.pop(step.call, []):
                 write.outcome = _OUTCOMES[event.output.failed] if event.output.ran else "failed"
@@ -92,7 +93,7 @@ class Replay:
         ledger = self._runtime.ledger
         where: dict[str, Any] = {"at": step.at, "transcript": step.path, "line": step.line}
         where |= {"outcome": "done" if step.answer else "unknown", "evidence_bytes": self._evidence_bytes}
-        where["lacks_evidence"] = self._conversation.lacks_its_beginning and not self._has_results
+        where["lacks_evidence"] = self._conversation.lacks_its_beginning and not self._has_edits
         writes = []
         for logged in ledger.decisions_where("decisions.id > ?", [self._last_decision], _MOST_DECISIONS_IN_CALL)[::-1]:
             result, self._last_decision = logged.result, int(logged.result.id.removeprefix("v_"))

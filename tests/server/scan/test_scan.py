@@ -343,6 +343,8 @@ def test_the_projects_instructions_are_evidence_where_the_transcript_has_them(us
 def test_a_write_about_work_that_the_transcript_lacks_is_not_called_unsupported(user):
     talk = ClaudeCodeTranscript()
     talk.prompt("This session is being continued.", isCompactSummary=True)
+    talk.run("git status --short", "M boiler.py")
     talk.run(f"git commit -m '{SEEN}'", "done")
+    talk.write("/home/ada/shop/furnace.py", "HEAT = 3\n")
     talk.run(f"git commit -m '{INVENTED}'", "done")
     assert user.decisions(talk) == [(INVENTED, "commit", "block"), (SEEN, "commit", "unverified")]
