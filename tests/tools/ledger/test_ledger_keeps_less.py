@@ -108,6 +108,7 @@ def leaked(start, db):
     author.cite(CLAIM, ["d_1"], quote=QUOTE)
     author.verify(f"{CLAIM} Type {UNMARKED} at the door [REF|d_1].")
     Run(author.runtime.ledger, author.runtime.task(""), "bot", lambda: author.now).output(f"It is `{UNMARKED}`.")
+    Guard(author.runtime).refuse("Write", f"`{UNMARKED}` cannot be read as text")
     writegate("retract", "d_1", "--reason", f"it holds {UNMARKED}", "--db", db)
     return author
 

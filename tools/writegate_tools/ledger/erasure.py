@@ -22,6 +22,8 @@ _FREE_TEXT = (
     ("marks", ("bad", "note"), _OF_ITS_DECISIONS),
     ("claim_marks", ("note",), _OF_ITS_DECISIONS),
     ("retractions", ("reason",), "source IN (SELECT id FROM sources WHERE task = ? OR task IS NULL)"),
+    # These have no task, and their reasons quote file names and the messages of errors.
+    ("unchecked_writes", ("tool", "reason"), "owner IN (SELECT owner FROM tasks WHERE id = ?)"),
 )
 # The other strings of a stored result are keys, times and fixed words, which must still parse.
 _PROSE = ("text", "clean_text", "quote", "query", "reason", "fix", "detail", "statement", "headings", "diff")
