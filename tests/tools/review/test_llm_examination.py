@@ -22,6 +22,13 @@ def believes_everything(material):
     return opinions(material, source=source["key"], quote=source["content"].splitlines()[0])
 
 
+def rambles(_material):
+    message = {"role": "assistant", "content": '{"claims": [{"id": 1, "words": "and so on, and so on'}
+    choice = {"index": 0, "finish_reason": "length", "message": message}
+    reply = {"id": "c", "object": "chat.completion", "created": 1, "model": "scripted", "choices": [choice]}
+    return json.dumps(reply).encode()
+
+
 @pytest.mark.parametrize(
     ("script", "why"),
     [
@@ -31,8 +38,9 @@ def believes_everything(material):
         (lambda material: opinions(material, verdict="unsupported"), "true statements"),
         (lambda material: opinions(material, quote="words of its own"), "true statements"),
         (lambda _: json.dumps({"claims": [entry(1, "no_claim")]}), "true statements"),
+        (rambles, "limit of tokens"),
     ],
-    ids=["credulous", "sees no claims", "sees only guesses", "refuses all", "invents quotes", "skips"],
+    ids=["credulous", "sees no claims", "sees only guesses", "refuses all", "invents quotes", "skips", "rambles"],
 )
 def test_a_model_that_fails_passes_nothing_and_is_not_examined_until_it_gets_lucky(start, endpoint, script, why):
     endpoint.is_capable, endpoint.script = False, script

@@ -24,6 +24,10 @@ _OUTPUT_TOKENS, _OUTPUT_TOKENS_OF_ANTHROPIC = 16_000, 32_000
 _TOKENS_KEPT, _MOST_CHARACTERS_IN_TOKEN = 8, 5
 
 
+class UnfinishedReply(ReviewerError):
+    """The model was still writing when it reached its limit of tokens."""
+
+
 @dataclass(frozen=True)
 class Reply:
     review: Review
@@ -78,10 +82,14 @@ class ModelBackend:
 
     async def ask(self, material: str) -> Reply:
         agent = await self._agent.result()
+        from pydantic_ai.exceptions import OutputTokenLimitExceeded
+
         prompt = _with_cache_point(material) if self._is_anthropic else material
         try:
             result = await agent.run(prompt, output_type=_output(agent, _form_for(material)))
             review = Review.model_validate(result.output.model_dump())
+        except OutputTokenLimitExceeded as error:
+            raise UnfinishedReply("it reached its limit of tokens before the end of its answer") from error
         except Exception as error:
             cause: BaseException = error
             while cause.__cause__:

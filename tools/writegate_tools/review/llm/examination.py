@@ -19,7 +19,7 @@ from writegate_tools.draft.parts import Footnotes, read_draft
 from writegate_tools.errors import ProofError
 from writegate_tools.evidence import Source
 from writegate_tools.ledger.ledger import LASTING
-from writegate_tools.review.llm.backends import Backend
+from writegate_tools.review.llm.backends import Backend, UnfinishedReply
 from writegate_tools.review.llm.opinions import evidence_of
 from writegate_tools.review.llm.prompt import INSTRUCTIONS, Opinion, Review
 from writegate_tools.review.llm.question import Asked, Exhibit, Question
@@ -74,13 +74,20 @@ async def examine(backend: Backend) -> Examination:
     """The first draft goes alone, since a weak model fails on it, and on a CPU is slow over the rest."""
     missed: list[Asked] = []
     refused: list[Asked] = []
+    unfinished: list[KnownDraft] = []
     seconds: list[float] = []
     counts = {True: 0, False: 0}
 
     async def sit(known: KnownDraft) -> None:
         question, started = known.question, time.perf_counter()
-        review = (await backend.ask(question.material(question.parts, question.whole))).review
-        seconds.append(time.perf_counter() - started)
+        try:
+            review = (await backend.ask(question.material(question.parts, question.whole))).review
+        except UnfinishedReply:
+            # Unlike an outage this would happen again, and cost the whole allowance of tokens at each verification.
+            unfinished.append(known)
+            return
+        finally:
+            seconds.append(time.perf_counter() - started)
         for asked in question.parts:
             is_false, passes = known.is_false(asked), _passes(question, asked, review)
             counts[is_false] += 1
@@ -95,6 +102,9 @@ async def examine(backend: Backend) -> Examination:
                     requests.start_soon(sit, known)
         except* ReviewerError as errors:
             raise errors.exceptions[0] from None
+        if unfinished:
+            reason = "it reached its limit of tokens before the end of its answer on a short draft"
+            return Examination(passed=False, reason=reason, seconds=seconds[0])
         if len(missed) > _FALSE_MISSED_AT_MOST:
             reason = f"it let {len(missed)} of {counts[True]} false statements through, such as {_example(missed)}"
             return Examination(passed=False, reason=reason, seconds=seconds[0])

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, ValidationError
 
 from writegate_tools.review.llm.access import address_in, is_key
-from writegate_tools.review.llm.backends import Reply, reply_in, schema_for
+from writegate_tools.review.llm.backends import Reply, UnfinishedReply, reply_in, schema_for
 from writegate_tools.review.llm.prompt import INSTRUCTIONS
 from writegate_tools.review.reviewer import ReviewerError
 from writegate_tools.text.shortening import shortened
@@ -86,7 +86,8 @@ class OllamaBackend:
             raise ReviewerError("Ollama gave a malformed reply") from error
         # Before 0.12.6, Ollama ignores `truncate` and `shift`.
         if chat.done_reason == "length" or chat.prompt_eval_count + chat.eval_count >= context:
-            raise ReviewerError(f"Ollama cut the prompt or the answer to fit a context of {context:,} tokens")
+            fault = UnfinishedReply if chat.done_reason == "length" else ReviewerError
+            raise fault(f"Ollama cut the prompt or the answer to fit a context of {context:,} tokens")
         return reply_in(chat.message.content, "Ollama", chat.prompt_eval_count, chat.eval_count)
 
 
