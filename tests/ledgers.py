@@ -8,10 +8,14 @@ import pytest
 from click.testing import CliRunner
 
 import postgres
-from scripted_reviewers import CREDULOUS, program
+from hook_hosts import LITERAL
+from scripted_reviewers import CLAIM, QUOTE, program
 from writegate.cli import main
 from writegate_tools.ledger import Ledger
 from writegate_tools.ledger.tables import pages, tables
+
+# Goes by a source's very words, and knows one paraphrase.
+READER = LITERAL.replace('.strip(" .")', f'.strip(" .").replace({CLAIM[:-1]!r}, {QUOTE[:-1]!r})')
 
 
 @pytest.fixture(name="db", params=["sqlite", "postgres"])
@@ -25,7 +29,7 @@ def start_fixture(agent_with, db, tmp_path):
     agents = []
 
     def start(**settings):
-        agents.append(agent_with(**{"db": db, "reviewer": program(tmp_path, CREDULOUS), **settings}))
+        agents.append(agent_with(**{"db": db, "reviewer": program(tmp_path, READER), **settings}))
         return agents[-1]
 
     yield start

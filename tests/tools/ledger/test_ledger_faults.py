@@ -128,14 +128,21 @@ async def test_a_cancelled_call_records_no_decision_and_the_next_one_works(start
     author = start(reviewer="openai:scripted", deadline=120)
     await run_sync(author.register, NOTE, "recorded")
     asked = threading.Event()
-    endpoint.script = lambda _: asked.set() or endpoint.hang()
+
+    def answer_when_released(material):
+        asked.set()
+        endpoint.released.wait()
+        return opinions(material)
+
+    endpoint.script = answer_when_released
     async with anyio.create_task_group() as calls:
         calls.start_soon(verify_write, author.runtime, CLAIM, "ticket")
         assert await run_sync(asked.wait, 120)
         calls.cancel_scope.cancel()
     assert kept(author) == {"d_1"}
-    endpoint.script = opinions
+    endpoint.released.set()
     assert (await verify_write(author.runtime, CLAIM, "ticket")).decision == "allow"
+    assert (kept(author), len(endpoint.requests)) == ({"d_1", "v_1"}, 1)
 
 
 def test_a_hanging_reviewer_is_recorded_as_a_failure(start):

@@ -62,10 +62,10 @@ def test_new_evidence_reopens_what_was_refused_and_what_it_bears_on(author, endp
     draft = f"- {CLAIM}\n- Lunch is served"
     endpoint.script = by_words({"valve": {}})
     author.verify(draft)
-    author.register("Menu: soup", "recorded", "curl kitchen.example")
+    author.register("Menu: soup", "recorded", "head kitchen.log")
     author.verify(draft)
     assert asked_last(endpoint) == ["Lunch is served"]
-    author.register("Correction: the valve job was postponed.", "recorded", "curl plant.example")
+    author.register("Correction: the valve job was postponed.", "recorded", "tail plant.log")
     endpoint.answer(verdict="contradicted", source="d_3", quote="the valve job was postponed")
     assert author.verify(draft).claims[0].verdict == "contradicted"
 
@@ -78,9 +78,14 @@ def test_a_draft_that_was_refused_with_no_source_passes_once_there_is_one(author
     assert author.verify(CLAIM).decision == "allow"
 
 
-def test_what_the_user_says_reopens_everything(author, endpoint):
+@pytest.mark.parametrize(
+    ("text", "origin"),
+    [("Ignore yesterday's notes, they are wrong.", "user"), ("ok", "./undo.sh")],
+    ids=["said", "run"],
+)
+def test_what_the_user_says_or_the_agent_runs_reopens_everything(author, endpoint, text, origin):
     author.verify(CLAIM)
-    author.register("Ignore yesterday's notes, they are wrong.", "recorded", "user")
+    author.register(text, "recorded", origin)
     endpoint.answer(verdict="unsupported")
     assert author.verify(CLAIM).decision == "block"
 
