@@ -10,9 +10,12 @@ from urllib.request import url2pathname
 import pytest
 from click.testing import CliRunner
 
-from scripted_reviewers import NO_MODEL
+from hook_hosts import TOLD
+from ledgers import execute
+from scripted_reviewers import NO_MODEL, program
 from teams import LISTING, PENDING, PODS, ROW, SIGNED, as_task, delegated_write, run_of, through_three_agents
 from writegate.cli import main
+from writegate_policies import Outcome
 from writegate_tools import lineage
 from writegate_tools.ledger.upkeep import prune
 from writegate_tools.ledger.writes import add_write, approve
@@ -207,11 +210,23 @@ def test_replay_weighs_the_sources_again_as_they_stood_at_the_time(gate, policy_
     assert changes(gate, policy_file("[stakes.shared]\nthreshold = 75")) == {"v_2": "block"}
 
 
-def test_replay_never_allows_what_nobody_checked(gate, policy_file):
+def test_replay_never_allows_what_nobody_checked(gate, policy_file, tmp_path):
     history(gate)
-    assert changes(gate, policy_file("[freshness]\nseconds = 1000")) == {"v_4": "unverified"}
+    laxer = policy_file("[freshness]\nseconds = 1000")
+    assert changes(gate, laxer) == {"v_4": "allow"}
+    # The release refused a stale source without reading it.
+    unread = f"json_set(findings, '$[0].outcome', '{Outcome.TOO_WEAK.value}')"
+    execute(tmp_path / "ledger.db", f"UPDATE decisions SET findings = {unread} WHERE id = 4")
+    assert changes(gate, laxer) == {"v_4": "unverified"}
     assert gate.verify("Restart the mailer.", "scratch").decision == "allow"
     assert changes(gate, policy_file('[stakes.scratch]\nrecommendations = "supported"')) == {"v_5": "unverified"}
+
+
+def test_replay_does_not_pass_a_step_that_a_language_model_was_not_asked_to_check(agent_with, policy_file, tmp_path):
+    agent = agent_with(reviewer=program(tmp_path, TOLD, "no_claim", "nothing"))
+    assert agent.verify("Restart the mailer.").decision == "allow"
+    assert changes(agent, "default") == {}
+    assert changes(agent, policy_file('[stakes.shared]\nrecommendations = "supported"')) == {"v_1": "unverified"}
 
 
 def test_replay_frees_steps_that_the_policy_no_longer_checks(gate, policy_file):

@@ -16,6 +16,8 @@ from writegate_tools.results import Quote
 _FINDINGS = TypeAdapter(list[Finding])
 _PAGE = 500
 _UNCHECKED_STEPS = ("states no fact", "step")
+_MAY_BE_A_STEP = "the reviewer found no claim"
+"""A language model says this of a step too, unless it is told that steps need support."""
 _LAXEST_FIRST = ("free", "names", "supported")
 
 
@@ -104,7 +106,8 @@ class _Judging:
                 finding = replace(finding, outcome=Outcome.FAILED)
             kept.append((ChangedClaim(claim.text, claim.verdict, None), finding))
         for span in result.not_claims if now > was else ():
-            if span.reason in _UNCHECKED_STEPS:
+            may_be_a_step = span.reason == _MAY_BE_A_STEP and level.recommendations == "supported"
+            if may_be_a_step or span.reason in _UNCHECKED_STEPS:
                 step = logged.text[span.start : span.end]
                 kept.append((ChangedClaim(step, None, None), Finding(step, Kind.RECOMMENDATION, Outcome.FAILED)))
         ruling = judge([finding for _, finding in kept], result.surface, new)
