@@ -152,7 +152,7 @@ def test_a_byte_order_mark_and_crlf_change_no_verdict(gate):
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"reviewer": "gpt"}, "`local`, `PROVIDER:MODEL` or `command:PROGRAM`"),
+        ({"reviewer": "gpt"}, "`local`, .* `PROVIDER:MODEL` or `command:PROGRAM`"),
         ({"reviewer": "command: "}, "needs a program"),
         ({"reviewer": "command:ask 'unclosed"}, "cannot be read"),
         ({"policy": "lenient"}, "default, strict, rag"),

@@ -7,7 +7,8 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from conftest import Agent
-from scripted_reviewers import CREDULOUS, NO_MODEL, program
+from hook_hosts import LITERAL
+from scripted_reviewers import NO_MODEL, program
 from teams import LISTING, PENDING, PODS, ROW, SIGNED, as_task, report, through_three_agents
 from writegate_tools import lineage
 from writegate_tools.errors import InvalidInput
@@ -66,10 +67,14 @@ def test_a_report_cannot_launder_a_misquote(gate):
     assert (claim.verdict, claim.evidence[0].key, claim.evidence[0].via) == ("contradicted", "d_1", (inner, outer))
 
 
+QUOTES_THE_REPORT = LITERAL.replace('material["sources"]', '[{"key": "a_2", "content": words}]')
+
+
+@pytest.mark.parametrize("reviewer", [LITERAL, QUOTES_THE_REPORT], ids=["reads", "quotes the report"])
 @pytest.mark.parametrize("in_report", ["", " [REF|d_1]", " [REF|d_77]", " [REF|a_2]"])
 @pytest.mark.parametrize("in_draft", ["", " [REF|a_2]"])
-def test_a_report_cannot_launder_an_invention_even_past_a_credulous_reviewer(agent_with, tmp_path, in_report, in_draft):
-    agent, invention = agent_with(reviewer=program(tmp_path, CREDULOUS)), "The failover lost 412 orders"
+def test_a_report_cannot_launder_an_invention(agent_with, tmp_path, reviewer, in_report, in_draft):
+    agent, invention = agent_with(reviewer=program(tmp_path, reviewer)), "The failover lost 412 orders"
     as_task(agent, "reader").register(PODS, "live", LISTING)
     report(agent, "writer", f"{invention}{in_report}.")
     result = agent.verify(f"{invention}{in_draft}.")
@@ -129,15 +134,16 @@ def test_cite_tags_with_the_report_and_takes_a_quote_of_the_original(gate):
 
 def test_a_sub_agents_query_reaches_the_reviewer_of_whoever_repeats_the_claim(agent_with, tmp_path):
     prompt, claim = tmp_path / "prompt.txt", "The pods needed 4 restarts between them"
+    answered = '"query":"SELECT sum(RESTARTS) FROM d_1","answer":[[4]]'
     agent = agent_with(reviewer=program(tmp_path, "open(sys.argv[1], 'w').write(sys.stdin.read())", prompt))
     as_task(agent, "reader").register(PODS.replace("   0", "   1").replace("   4", "   3"), "live", LISTING)
     agent.verify(f"{claim}.")
-    assert "sum of RESTARTS = 4" not in prompt.read_text()
+    assert answered not in prompt.read_text()
     agent.cite(f"{claim}.", query="SELECT sum(RESTARTS) FROM d_1")
     key = report(agent, "reader", f"{claim} [REF|d_1].")
     prompt.unlink()
     as_task(agent, "writer").verify(f"{claim} [REF|{key}].")
-    assert "sum of RESTARTS = 4" in prompt.read_text()
+    assert answered in prompt.read_text()
 
 
 def test_a_report_never_reaches_another_callers_data(gate):

@@ -1,4 +1,4 @@
-"""The LLM reviewer against a real llama.cpp server, whose tiny model believes nearly anything."""
+"""The LLM reviewer against a real llama.cpp server, whose tiny model is no reviewer."""
 
 import os
 import re
@@ -41,11 +41,13 @@ def _announced_url(log):
     return pytest.fail("llama-server stopped:\n" + "".join(lines[-20:]))
 
 
-def test_it_fails_its_examination_and_so_passes_nothing(agent_with, llama_url, monkeypatch):
+def test_a_model_that_runs_out_of_tokens_fails_its_examination_and_passes_nothing(agent_with, llama_url, monkeypatch):
+    # With the usual allowance it writes for many minutes on a CPU.
+    monkeypatch.setattr("writegate_tools.review.llm.backends._OUTPUT_TOKENS", 24)
     point_providers_at(llama_url, monkeypatch)
     author = agent_with(reviewer="openai:smollm2", deadline=400)
     author.register("The night shift replaced the valve.", "recorded", "cat handover.txt")
     for draft in ("The vendor refunded the invoice.", "The night shift replaced the valve."):
         result = author.verify(draft)
         assert (result.decision, result.tiers[1].status) == ("unverified", "failed")
-        assert "failed its examination: it " in result.claims[0].reason
+        assert "failed its examination: it reached its limit of tokens" in result.claims[0].reason

@@ -125,7 +125,7 @@ def test_offsets_hold_in_the_draft_as_sent_and_in_the_texts_as_stored(start):
         claim, form = decided.claims[-1], decided.not_claims[-1]
         assert (text[claim.start : claim.end], text[form.start : form.end]) == (QUOTE, "Closes #12")
         assert source.content[claim.evidence[0].start : claim.evidence[0].end] == claim.evidence[0].quote
-        assert QUOTE in claim.evidence[0].quote
+        assert claim.evidence[0].quote == QUOTE.rstrip(".")
     leaked = logged.result.claims[0]
     assert logged.text[leaked.start : leaked.end] == leaked.text
 
