@@ -17,6 +17,7 @@ class ClaudeCodeReader(Reader):
 
     def __init__(self, path: Path) -> None:
         super().__init__(path)
+        self._has_begun = False
         self._queued: list[str] = []
         self._agent_of_call: dict[str, str] = {}
 
@@ -26,7 +27,11 @@ class ClaudeCodeReader(Reader):
         agent = str(record.get("agentId") or "sub-agent") if record.get("isSidechain") else ""
         if not conversation.id and (session := record.get("sessionId")) and "message" in record:
             conversation.id, conversation.parent = (f"{session}-{agent}", session) if agent else (session, "")
-        if record.get("isCompactSummary") and not conversation.steps:
+        is_first, self._has_begun = not self._has_begun, self._has_begun or "uuid" in record
+        if is_first and record.get("parentUuid"):
+            conversation.lacks_its_beginning = True
+            conversation.gaps.append("it begins in the middle of the conversation")
+        elif record.get("isCompactSummary") and not conversation.steps:
             conversation.lacks_its_beginning = True
             conversation.gaps.append("it begins with a summary of earlier work")
         match record:

@@ -340,9 +340,10 @@ def test_the_projects_instructions_are_evidence_where_the_transcript_has_them(us
         assert user.decisions(talk) == [(INVENTED, "commit", "block"), (SEEN, "commit", "allow")]
 
 
-def test_a_write_about_work_that_the_transcript_lacks_is_not_called_unsupported(user):
+@pytest.mark.parametrize("mark", [{"isCompactSummary": True}, {"uuid": "2", "parentUuid": "1"}])
+def test_a_write_about_work_that_the_transcript_lacks_is_not_called_unsupported(user, mark):
     talk = ClaudeCodeTranscript()
-    talk.prompt("This session is being continued.", isCompactSummary=True)
+    talk.prompt("Go on.", **mark)
     talk.run("git status --short", "M boiler.py")
     talk.run(f"git commit -m '{SEEN}'", "done")
     talk.write("/home/ada/shop/furnace.py", "HEAT = 3\n")
