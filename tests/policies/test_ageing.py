@@ -56,6 +56,16 @@ def test_a_fresh_source_about_something_else_does_not_refresh_a_stale_value(gate
     assert (claim.verdict, claim.sources) == ("weak", ["d_1"])
 
 
+@pytest.mark.parametrize(
+    ("remote", "decision"),
+    [("free -m", "allow"), ("'df -h | head'", "allow"), ("reboot", "unverified"), ("'uptime; reboot'", "unverified")],
+)
+def test_only_a_command_that_may_change_a_host_puts_its_reading_in_doubt(gate, remote, decision):
+    gate.register("host: etl-01\nload average: 0.42", origin="ssh etl-01 uptime")
+    gate.register("ok", origin=f"ssh etl-01 {remote}")
+    assert gate.verify("The load average on etl-01 is 0.42 right now.").decision == decision
+
+
 def test_an_old_reading_stays_live_for_what_happened_then(gate):
     gate.register("The nightly backup finished at 02:14.", origin="cat backup.log", age=7200)
     claim = only_claim(gate.verify("The nightly backup finished at 02:14.", "incident_record"))

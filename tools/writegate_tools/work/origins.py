@@ -25,7 +25,8 @@ _LOOKS = stems("get list describe status show logs log history cat select ls ps 
 _LOOKING_TOOL = _LOOKS | stems(
     "find fetch read lookup retrieve export calculate preview validate glob test lint check blame"
 )
-_LOOKING_PROGRAMS = VIEWERS | SEARCHERS | {"jq", "find", "wc", "xmllint", "journalctl", "df", "pwd", "date"}
+_MONITORS = {"journalctl", "df", "du", "free", "uptime", "top", "vmstat", "iostat", "netstat"}
+_LOOKING_PROGRAMS = VIEWERS | SEARCHERS | _MONITORS | {"jq", "find", "wc", "xmllint", "pwd", "date"}
 _OPENS_WITH_AN_ERROR = re.compile(
     r"(?i)\W*(?:error\b|fata|an error occurred|tool_use_error|HTTP/[\d.]+ [45]\d\d)(?!\W*(?:null|false))"
 )
@@ -104,6 +105,9 @@ class Call:
 
 
 def only_looks(command: Command) -> bool:
+    if command.program == "ssh" and command.words[2:] and not command.words[1].startswith("-"):
+        remote = commands_in(" ".join(command.words[2:]))
+        return not command.given and all(not c.saved_to and (c.is_helper or only_looks(c)) for c in remote)
     if command.program in _LOOKING_PROGRAMS:
         return not {"-i", "-delete", "-exec"} & set(command.words)
     return any(stems(word) <= _LOOKS for word in command.operands[:3] if word.isalpha() and stems(word))
