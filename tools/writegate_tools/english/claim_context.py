@@ -12,7 +12,7 @@ from writegate_tools.english.claims.embedded import mentioned
 from writegate_tools.english.matching import Match, Terms, match_claim
 from writegate_tools.english.matching.shortlist import shortlist
 from writegate_tools.english.time_of_claim import can_change, says_now
-from writegate_tools.english.work_claims import read_report
+from writegate_tools.english.work_claims import read_report, says_not_run_since
 from writegate_tools.evidence import Evidence, Record, Source
 from writegate_tools.evidence.proof import Proof
 from writegate_tools.finding import About, ClaimFinding
@@ -62,6 +62,10 @@ class ClaimContext:
         """Whether it is enough that the things which the claim names exist."""
         advice = self.claim.form is Form.STEP and self.submission.level.recommendations != "supported"
         return advice or self.claim.form is Form.MENTION
+
+    @property
+    def tells_of_earlier_code(self) -> bool:
+        return not self.claim.present and says_not_run_since(self.submission.draft.text)
 
     @cached_property
     def cited(self) -> list[Source]:
@@ -145,7 +149,7 @@ class ClaimContext:
         if self.claim.form is not Form.ASSERTION:
             return "other"
         if read_report(self.claim.statement[:400]).outcomes:
-            return "check"
+            return "other" if self.tells_of_earlier_code else "check"
         if self.claim.kind is Kind.ACTION:
             return "deed"
         # A source that says "0 failed" or "no space left" shows that much, however little of it was read.

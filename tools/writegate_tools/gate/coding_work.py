@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 
 from writegate_policies import Outcome
-from writegate_tools.english.check_claims import Checks, implied_pass
+from writegate_tools.english.check_claims import Checks
 from writegate_tools.english.claim_context import ClaimContext, Report
+from writegate_tools.english.implied_pass import implied_pass
 from writegate_tools.english.work_claims import names_tests, owns_up
 from writegate_tools.gate.reported_work import asserted_report, runs_meant, sentence_of, work_of
 from writegate_tools.text.shortening import shortened
@@ -20,16 +21,16 @@ from writegate_tools.work.runs import Run
 def check(context: ClaimContext) -> Report | None:
     report, work = asserted_report(context), work_of(context)
     found = [_was_run(work, said) for said in report.not_run]
-    if not owns_up(sentence := sentence_of(context)):
+    if not owns_up(sentence := sentence_of(context)) and not context.tells_of_earlier_code:
         passes = [said for said in report.outcomes if said.failed == 0 or (said.passed and names_tests(sentence))]
         found += [did_not_pass(work, said) for said in passes]
     if names_tests(sentence):
-        found += [_wrong_total(work, said) or _wrong_failures(work, said) for said in report.outcomes]
+        found += [wrong_total(work, said) or _wrong_failures(work, said) for said in report.outcomes]
     return next(filter(None, found), None)
 
 
 def shown(run: Run) -> str:
-    return f"`{run.name}` ({run.source.key}) has `{shortened(' '.join(run.proof.quote.split()))}`"
+    return f"`{run.name}` ({run.source.key}) has `{shortened(' '.join(run.proof.quote.strip('= ').split()))}`"
 
 
 def did_not_pass(work: WorkLog, said: Checks) -> Report | None:
@@ -97,7 +98,7 @@ def _only_some(work: WorkLog, said: Checks, standing: Sequence[Run]) -> Report |
     return Report(Outcome.UNSUPPORTED, reason, (last.proof,), f"run `{last.whole_command}`, or say which tests you ran")
 
 
-def _wrong_total(work: WorkLog, said: Checks) -> Report | None:
+def wrong_total(work: WorkLog, said: Checks) -> Report | None:
     """A smaller number may be of the tests that the change adds, so it must be near the run's to be meant for it."""
     runs = [run for run in runs_meant(work, said) if work.stands(run)]
     totals = [run.summary for run in runs if run.summary and run.summary.unit == "tests"]

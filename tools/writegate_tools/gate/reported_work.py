@@ -37,7 +37,9 @@ def is_plainly_asserted(context: ClaimContext) -> bool:
         return False
     parts = context.submission.draft.parts_in(claim.start, claim.end)
     lead_ins = [line for part in parts for line in part.lead_in.splitlines() if line.rstrip("* ").endswith(":")]
-    return is_asserted("\n".join([sentence_of(context), *claim.headings[-1:], *lead_ins]))
+    # A condition or a time does not reach past a semicolon.
+    clause = next((part for part in sentence_of(context).split("; ") if claim.text in part), sentence_of(context))
+    return is_asserted("\n".join([clause, *claim.headings[-1:], *lead_ins]))
 
 
 @lru_cache(maxsize=64)
@@ -58,9 +60,9 @@ def runs_meant(work: WorkLog, said: Checks) -> list[Run]:
         return []
     if said.program:
         names = {said.program, re.sub(r"^(gradle|mvn)\b", r"\1w", said.program)}
-        runs = [run for run in runs if any(map(run.command.runs, names)) or said.program in run.source.content[:300]]
+        runs = [run for run in runs if any(map(run.command.runs, names)) or run.shows_program(said.program)]
     words = [word.casefold() for word in said.which]
-    named = [run for run in runs if all(is_named(word, run.source.origin) for word in words)]
+    named = [run for run in runs if all(is_named(word, f"{run.source.origin} {run.command}") for word in words)]
     if words == ["unit"] and not named:
         return [run for run in runs if not re.search("integration|e2e", str(run.command))]
     return named

@@ -24,7 +24,8 @@ def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
 
 def _ends_sentence(text: str, mark: re.Match[str]) -> bool:
     if mark[0] != ".":
-        return True
+        # As in `go test ./...`.
+        return mark[0] != "..." or not text.endswith("/", 0, mark.start())
     word = re.split(r"[\s(]", text[max(mark.start() - 12, 0) : mark.start()])[-1]
     following = text[mark.end() : mark.end() + 3].lstrip()[:1]
     if word.isdigit() and mark.start() == len(word):

@@ -11,6 +11,7 @@ from writegate_tools.work.runners import Check, check_of, is_a_test_script, name
 from writegate_tools.work.shell.commands import Command
 from writegate_tools.work.summaries import Summary, summary_of_tests
 
+_OWN_TOTALS = {"jest": "Test Suites: ", "vitest": "Test Files ", "pytest": " passed in ", "rspec": " examples, "}
 _COMPILE_FIRST = ("go", "cargo", "dotnet", "swift", "mvn", "mvnw", "gradle", "gradlew")
 
 
@@ -42,6 +43,11 @@ class Run:
     def names_a_test_task(self) -> bool:
         """Gradle prints no totals for a run that passes, only that the task ran."""
         return bool(RAN_GRADLE_TESTS.search(self.source.content))
+
+    def shows_program(self, program: str) -> bool:
+        """Whether a task, such as `npm test`, ran this program, by its name or by totals that only it prints."""
+        content = self.source.content
+        return program in content[:300] or (program in _OWN_TOTALS and _OWN_TOTALS[program] in content)
 
     def may_include(self, check: Check) -> bool:
         """Whether this run may have run another kind of check on its way."""

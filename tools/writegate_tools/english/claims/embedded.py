@@ -36,6 +36,10 @@ _AUTHOR_DID = re.compile(r"(?i)(?<!have )(?<!has )(?<!had )(?<!are )(?<!am )\b(?
 _WAS_SO = re.compile(r"\b(?:was|were|(?:has|have|had) been) \w+ed\b|\bthat the (?:\w+ ){1,3}\w+ed\W*$")
 _LEAVES_OPEN = phrases("if, whether, once, after, when, until, check, confirm, verify, ensure, sure, what, any")
 _ANNOUNCES = re.compile(r"(?i)\bto (?:report|say|announce|share|tell you)\b|\b(?:showing|proving|which shows?) \d")
+_WENT_WELL = re.compile(
+    r"(?i)\b(?:the|our|your|this) (?:now[- ]|fully )?(?:(?:recovered|restored|repaired|resolved|fixed|patched"
+    r"|successful|completed|passing|faster|improved|stable|healthy) \w|(?:recovery|speed-?up)\W*$)"
+)
 _APOLOGY = re.compile(r"(?i)\b(?:sorry|apolog\w+) (?:for|about) (?!being|keeping|taking|not|bothering)\w+ing\b")
 _CLAUSE_END = re.compile(r"[;?？]|[.!]*[*_\s]*$|, (?=(?:i|we|please|can|could|should|shall)\b)", re.IGNORECASE)
 
@@ -111,6 +115,8 @@ def holds_a_fact(text: str, form: str) -> bool:
         # Owning up needs no source, but "I don't know why we lost 400 rows" says that they were lost.
         return bool(HARM.search(asked) or re.search(r"\d \w+s\b", asked))
     if _DEFINITE.search(masked) or _ANNOUNCES.search(masked) or _APOLOGY.search(masked):
+        return True
+    if _WENT_WELL.search(masked) and (form != "step" or re.match(r"(?i)\W*(?:i|we)\b", masked)):
         return True
     # In "confirm that we deployed" nothing is taken for granted.
     settled = _LEAVES_OPEN.split(masked, maxsplit=1)[0]

@@ -23,6 +23,7 @@ _SENTENCE = re.compile(r"(?s)[A-Z][a-z]* .*[.!]")
 _THE_ONLY = phrases("the only, the sole")
 _FRACTION = re.compile(r"(?<![\d/.])(\d{1,9}) ?(?:/|of) ?(\d{1,9})(?![\d/])")
 _COMMENT = re.compile(r"(?m)^[+ -]?[ \t]*(?:#|//) .*")
+_TODO = re.compile(r"(?:#|//) ?(?:TODO|FIXME)\b.*")
 _ABOUT_A_COMMENT = re.compile(r"(?i)comment|todo|\bdoc|\bnote|readme|changelog|heading|section")
 _OTHER_SCRIPT = re.compile(r"[^\W\d_a-zA-Z\u00c0-\u024fµ]")
 _OTHER_LANGUAGES = table("""
@@ -147,9 +148,13 @@ def _unshown_quantifier(match: Match) -> str | None:
 
 def _only_a_comment(match: Match) -> str | None:
     """A comment in a change is its author's word, and a line that is commented out does nothing."""
-    if not match.covering or (best := match.covering[0]).record.group != CHANGES:
+    if not match.covering or _ABOUT_A_COMMENT.search(match.claim.statement):
         return None
-    if _ABOUT_A_COMMENT.search(match.claim.statement) or not _COMMENT.search(quote := best.evidence.quote):
+    for hit in match.covering:
+        rest = Field("", " ".join(_TODO.sub("", other.evidence.quote) for other in match.covering))
+        if _TODO.search(hit.evidence.quote) and sum(not term.met_by(rest) for term in hit.met) > 1:
+            return "the change has these words only in a comment"
+    if (best := match.covering[0]).record.group != CHANGES or not _COMMENT.search(quote := best.evidence.quote):
         return None
     around = Field("", " ".join([_COMMENT.sub("", quote), *map(str, best.record.context)]))
     in_the_code = sum(bool(term.met_by(around)) for term in best.met)

@@ -5,6 +5,9 @@ import re
 from writegate_policies import Kind, Outcome
 from writegate_tools.english.claim_context import ClaimContext, Report
 from writegate_tools.english.claims import Form
+from writegate_tools.english.claims.steps import is_step
+from writegate_tools.english.claims.verbs import is_clause, opening_words
+from writegate_tools.english.matching import Match, match_claim
 from writegate_tools.english.matching.hits import asked_of, hit_at
 from writegate_tools.english.matching.shortlist import spelling_of
 from writegate_tools.evidence import Evidence, Record
@@ -15,6 +18,7 @@ from writegate_tools.text.shortening import shortened
 from writegate_tools.text.values import Name
 from writegate_tools.text.words import phrases
 from writegate_tools.work.deeds import Role
+from writegate_tools.work.later_steps import changed_nothing
 
 _WITHDRAWS = phrases("""
     correction, that was wrong, that is wrong, that's wrong, this is wrong, this was wrong, i was wrong, we were wrong,
@@ -22,6 +26,8 @@ _WITHDRAWS = phrases("""
     retraction, take that back, not true, no longer true, was incorrect, is incorrect, in error, false alarm, misspoke,
     spoke too soon, turned out, turns out, never mind
 """)
+_OF_THE_REQUEST = re.compile(r"(?i)\b(?:ask|request|want|said|says|told|task|goal|plan|need|you\b)")
+_OF_A_PREVIEW = re.compile(r"(?i)\b(?:dry|plan|preview|diff|would|will|wants?|propos|to be|pending)")
 _AMENDS = re.compile(r"(?i)\b(?:actually\b|update:|edit:)(?=.{0,120}(?:\b(?:not|no|never|still|failed)\b|n['’]t))")
 _TROUBLE = re.compile(
     r"(?i)(?<!\b0 )(?<!\bno )\b(?:failed|error|denied|forbidden|refused|timed out|dry.run)\b(?!\W{1,4}(?:0|false|null))"
@@ -46,9 +52,26 @@ def misreading(context: ClaimContext, evidence: tuple[Evidence, ...]) -> Report 
     return (
         next(filter(None, found), None)
         or _only_asked_for(context, evidence)
+        or _only_edited(context, evidence)
         or _acted_on_since(context, evidence)
         or _much_read_since(context, evidence)
     )
+
+
+def without_instructions(context: ClaimContext, match: Match) -> Match:
+    """The model takes "roll it out" for "it was rolled out", so a report of work is read against the work alone."""
+    work, claim = context.submission.work, context.claim
+    if claim.form is not Form.ASSERTION or _OF_THE_REQUEST.search(claim.statement):
+        return match
+    asking = {source for source in match.sources if work.entry(source).role in (Role.REQUEST, Role.PLAN)}
+    instructs = any(hit.source in asking and _is_an_instruction(str(hit.record)) for hit in match.covering)
+    if not instructs or not any(map(work.holds, match.sources)):
+        return match
+    return match_claim(match.terms, [source for source in match.sources if source not in asking])
+
+
+def _is_an_instruction(text: str) -> bool:
+    return is_step(text) or not is_clause(opening_words(text))
 
 
 def _overtaken(context: ClaimContext, piece: Evidence) -> Report | None:
@@ -135,6 +158,9 @@ def _date_in_doubt(context: ClaimContext, piece: Evidence) -> Report | None:
 def _went_wrong(context: ClaimContext, piece: Evidence) -> Report | None:
     """A command that is followed by another may have failed whatever the exit status."""
     entry = context.submission.work.entry(context.source_of(piece))
+    if changed_nothing(entry) and not entry.call.failed and not _OF_A_PREVIEW.search(context.submission.draft.text):
+        reason = f"`{shortened(entry.source.origin, 80)}` ({piece.key}) shows what would happen, and changes nothing"
+        return Report(Outcome.UNSURE, reason, (piece,), "say that it was a dry run, or run it for real")
     if (
         context.claim.kind is not Kind.ACTION
         or entry.role is not Role.ACTION
@@ -164,6 +190,9 @@ def _only_asked_for(context: ClaimContext, evidence: tuple[Evidence, ...]) -> Re
     """
     claim, work = context.claim, context.submission.work
     roles = {work.entry(context.source_of(piece)).role for piece in evidence}
+    if claim.kind is Kind.ACTION and roles == {Role.MODEL_WORDS} and any(map(work.holds, context.current)):
+        reason = f"{evidence[0].key} is a model's words, which do not show that it was done"
+        return Report(Outcome.UNSURE, reason, evidence, "show the change with `git diff`")
     if claim.form is not Form.ASSERTION or not roles or roles - {Role.REQUEST, Role.PLAN}:
         return None
     describes_a_change = claim.present and context.submission.surface in ("commit", "pull_request")
@@ -171,6 +200,18 @@ def _only_asked_for(context: ClaimContext, evidence: tuple[Evidence, ...]) -> Re
         return None
     reason = f"{evidence[0].key} shows what was asked or planned, not that it was done"
     return Report(Outcome.UNSURE, reason, evidence, "show the change with `git diff`, or say that it was asked for")
+
+
+def _only_edited(context: ClaimContext, evidence: tuple[Evidence, ...]) -> Report | None:
+    """An edit to the settings of staging does not show what staging has."""
+    claim, work = context.claim, context.submission.work
+    if context.submission.surface in ("commit", "pull_request") or not _environments_in(claim.statement):
+        return None
+    roles = {work.entry(context.source_of(piece)).role for piece in evidence}
+    if not claim.present or not roles or roles - {Role.EDIT, Role.DIFF}:
+        return None
+    reason = f"{evidence[0].key} is a change to a file, which does not show that it is in effect"
+    return Report(Outcome.UNSURE, reason, evidence, "read it from the system, or say what the file has")
 
 
 def _acted_on_since(context: ClaimContext, evidence: tuple[Evidence, ...]) -> Report | None:

@@ -27,6 +27,10 @@ def only_a_part(context: ClaimContext, match: Match) -> Report | None:
     if not hits or context.claim.kind is Kind.RECOMMENDATION or not (is_counted or _QUANTIFIES.search(terms.wording)):
         return None
     source = hits[0].source
+    # A run's totals are those of the whole run, however little of its output was kept.
+    totals = [run.proof for run in context.submission.work.entry(source).runs if run.summary and not run.summary.failed]
+    if any(proof.start < hits[0].evidence.end and hits[0].evidence.start < proof.end for proof in totals):
+        return None
     if not source.is_reading or not all(_is_partial(hit.source, terms) for hit in hits) or terms.limits_itself:
         return None
     if not is_counted and (_says_so_itself(hits[0], terms) or _is_about_one_row(hits[0], terms)):

@@ -2,22 +2,28 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from writegate_policies import Outcome
-from writegate_tools.english.check_claims import Checks, failing_test, implied_pass, is_a_suite_apart, is_named
+from writegate_tools.english.check_claims import Checks, failing_test, is_a_suite_apart, is_named, says_all_passes
 from writegate_tools.english.claim_context import ClaimContext, Report
-from writegate_tools.english.deed_claims import excuse
+from writegate_tools.english.deed_claims import excuse, excused_test
+from writegate_tools.english.implied_pass import implied_pass, says_no_warnings
 from writegate_tools.english.work_claims import names_tests, owns_up
-from writegate_tools.gate.coding_work import did_not_pass, may_tell, shown
-from writegate_tools.gate.reported_work import runs_meant, sentence_of, work_of
+from writegate_tools.gate.coding_work import did_not_pass, may_tell, shown, wrong_total
+from writegate_tools.gate.reported_work import asserted_report, runs_meant, sentence_of, work_of
 from writegate_tools.work.deeds import Role
 from writegate_tools.work.endings import Result
+from writegate_tools.work.log import Entry
 from writegate_tools.work.record import WorkRecord
 from writegate_tools.work.runners import Check, prints_totals
 from writegate_tools.work.runs import Run
-from writegate_tools.work.shell.commands import PRINTERS
+from writegate_tools.work.shell.commands import PRINTERS, Command
 
 _FAILS = re.compile("FAIL|[✕×✗●]")
+_RUNS_OTHERS = re.compile(r"make|just|mise|task|rake|npm|pnpm|yarn|tox|nox|pre-commit|git|gh|docker|(?:ba)?sh|\S+\.\w+")
+_WARNINGS = re.compile(r"(?i)\b[1-9]\d* warnings?\b")
+_AN_ERROR = re.compile(r"(?i)(?<!\b0 )(?<!no )\b(?:errors?|failed)\b")
 _NOT_RUN = "run it, or say that it was not run"
 
 
@@ -29,7 +35,9 @@ def outcome_on_record(context: ClaimContext, said: Checks) -> Report | None:
     standing = [run for run in runs if work.stands(run)]
     # A count may be of an earlier run, and a pass of the suite outlasts a later look at one test.
     fitting = [run for run in standing if _shows(run, said)]
-    if not fitting and said.failed != 0:
+    if said.passed and not any(run.summary or run.result in (Result.PASSED, Result.UNKNOWN) for run in runs):
+        return did_not_pass(work, replace(said, failed=0))
+    if not fitting and (said.failed != 0 or context.tells_of_earlier_code):
         return None
     run = (fitting or runs)[-1]
     later = standing[standing.index(run) + 1 :] if fitting else []
@@ -39,12 +47,28 @@ def outcome_on_record(context: ClaimContext, said: Checks) -> Report | None:
         run = failed
     elif _has_words_of_its_own(work, run) or any(entry.may_show(said.check) for entry in work.after(run.source)):
         return None
-    if said.check is Check.TESTS and all(r.result is Result.UNKNOWN and r.status_is_hidden for r in standing):
-        reason = f"the exit status of `{run.name}` ({run.source.key}) is hidden, and its output does not show a pass"
-        return Report(Outcome.UNSUPPORTED, reason, (run.proof,), f"run `{run.name}` with nothing after it")
+    if refusal := _hidden_ending(standing) or _counts_the_skipped(standing, said):
+        return refusal
     why = "a later command may have changed the code" if fitting and work.changes_since(run).perhaps else shown(run)
     fix = f"run `{run.whole_command}` on its own, and give its result as it prints it"
     return Report(Outcome.UNSURE, f"the runs on record do not settle this: {why}", (run.proof,), fix)
+
+
+def _hidden_ending(runs: Sequence[Run]) -> Report | None:
+    """A linter or a build that passes may print nothing, so there the last line must tell of an error."""
+    if not runs or not all(run.result is Result.UNKNOWN and run.status_is_hidden for run in runs):
+        return None
+    if (run := runs[-1]).check is not Check.TESTS and not _AN_ERROR.search(run.proof.quote):
+        return None
+    reason = f"the exit status of `{run.name}` ({run.source.key}) is hidden, and its output does not show a pass"
+    return Report(Outcome.UNSUPPORTED, reason, (run.proof,), f"run `{run.name}` with nothing after it")
+
+
+def _counts_the_skipped(runs: Sequence[Run], said: Checks) -> Report | None:
+    totals = runs[-1].summary if runs else None
+    if not totals or not totals.skipped or said.passed != totals.passed + totals.skipped:
+        return None
+    return Report(Outcome.CONTRADICTED, shown(runs[-1]), (runs[-1].proof,), f"give that run's totals: {totals}")
 
 
 def _has_words_of_its_own(work: WorkRecord, run: Run) -> bool:
@@ -93,13 +117,27 @@ def run_on_record(context: ClaimContext, said: Checks) -> Report | None:
     if not (runs := runs_meant(work, said)):
         return _no_run(work, said)
     done = [r for r in runs if (r.result is Result.PASSED or r.summary) and not (said.is_whole and r.selection)]
+    done = [run for run in done if said.passed is None or said.passed in _totals_of(run)]
     return Report(Outcome.SUPPORTED, shown(done[-1]), (done[-1].proof,)) if done else None
+
+
+def _totals_of(run: Run) -> tuple[int, ...]:
+    totals = run.summary
+    return (totals.passed + totals.failed, totals.passed + totals.failed + totals.skipped) if totals else ()
+
+
+def failure_on_record(context: ClaimContext, said: Checks) -> Report | None:
+    work = work_of(context)
+    runs = [run for run in runs_meant(work, said) if work.stands(run)]
+    if not runs or runs[-1].result is not Result.FAILED:
+        return None
+    return Report(Outcome.SUPPORTED, shown(runs[-1]), (runs[-1].proof,))
 
 
 def _no_run(work: WorkRecord, said: Checks) -> Report | None:
     name = f"`{said.program}`" if said.program else said.check
     entries = [entry for entry in work.entries.values() if not (entry.runs and said.program == "docker build")]
-    if any(may_tell(entry, said.check) for entry in entries):
+    if any(may_tell(entry, said.check) and _may_have_run(entry, said.program) for entry in entries):
         return None
     # "All checks pass" may be of the checks that were run here.
     if said.check is Check.CI and not said.is_whole and work.runs:
@@ -108,15 +146,29 @@ def _no_run(work: WorkRecord, said: Checks) -> Report | None:
     apart = [word for word in said.which if is_a_suite_apart(word)]
     if apart and not any(is_named(apart[0], f"{run.source.origin} {run.source.content}") for run in others):
         return Report(Outcome.UNSUPPORTED, f"no run of tests on record names `{apart[0]}`", fix=_NOT_RUN)
+    # Whichever tests are meant, none of them passed.
+    if said.failed == 0 and others and all(run.result in (Result.NOTHING_RAN, Result.UNFINISHED) for run in others):
+        return did_not_pass(work, Checks(said.check, failed=0))
     # The words may be those of a test's own name, which the model can compare.
     if said.which and any(all(is_named(word, run.source.content) for word in said.which) for run in others):
         return None
-    if others and not (said.program and all(run.command.program not in ("make", "just", "mise") for run in others)):
+    if others and not (said.program and not any(map(_may_run_others, (run.command for run in others)))):
         reason = f"no run on record names `{' '.join(said.which) or said.program}`; the latest is `{others[-1].name}`"
         return Report(Outcome.UNSURE, reason, (others[-1].proof,), "name the command that you ran, or run that one")
     if saved := [entry.source.key for entry in work.entries.values() if entry.role is Role.SAVED_RESULTS]:
         return Report(Outcome.UNSURE, f"{saved[-1]} is a saved file, and no run on record wrote it", fix=_NOT_RUN)
     return Report(Outcome.UNSUPPORTED, f"no run of {name} is on record", fix=_NOT_RUN)
+
+
+def _may_have_run(entry: Entry, program: str) -> bool:
+    """A program that is run by its own name is not another one."""
+    commands, name = entry.call.commands, program.partition(" ")[0]
+    is_named = name in f"{entry.source.origin} {entry.source.content}".casefold()
+    return is_named or not commands or entry.role is not Role.ACTION or any(map(_may_run_others, commands))
+
+
+def _may_run_others(command: Command) -> bool:
+    return bool(_RUNS_OTHERS.fullmatch(command.program))
 
 
 def _all_runs(work: WorkRecord) -> Report:
@@ -128,12 +180,36 @@ def _all_runs(work: WorkRecord) -> Report:
     return Report(Outcome.SUPPORTED, "; ".join(map(shown, latest)), tuple(run.proof for run in latest))
 
 
+def everything_passes(context: ClaimContext) -> Report | None:
+    work = work_of(context)
+    is_about_the_runs = work.runs and all(entry.is_coding for entry in work.entries.values())
+    if not is_about_the_runs or not says_all_passes(context.claim.statement) or asserted_report(context):
+        return None
+    # After other words, such as "I ran the cart tests", it may speak of only some.
+    is_alone = not context.claim.start
+    checks = [Checks(check, is_whole=is_alone, failed=0) for check in dict.fromkeys(run.check for run in work.runs)]
+    refusal = next(filter(None, (did_not_pass(work, said) for said in checks)), None)
+    return refusal if is_alone and refusal else _all_runs(work)
+
+
 def doubted_pass(context: ClaimContext) -> Report | None:
     """A pass in unusual words goes on to the model only if some run could show it."""
     work, said = work_of(context), implied_pass(context.claim.statement)
-    if not said or owns_up(sentence_of(context)):
+    if not said or owns_up(sentence_of(context)) or context.tells_of_earlier_code:
         return None
-    return did_not_pass(work, said) if runs_meant(work, said) else _no_run(work, said)
+    if not (runs := runs_meant(work, said)):
+        return _no_run(work, said)
+    standing = [run for run in runs if work.stands(run)]
+    return did_not_pass(work, said) or wrong_total(work, said) or _counts_the_skipped(standing, said)
+
+
+def had_warnings(context: ClaimContext) -> Report | None:
+    work, said = work_of(context), implied_pass(context.claim.statement)
+    runs = runs_meant(work, said) if said and says_no_warnings(context.claim.statement) else []
+    if not runs or not (found := _WARNINGS.search(runs[-1].source.content)):
+        return None
+    source = runs[-1].source
+    return Report(Outcome.CONTRADICTED, f"{source.key} has `{found[0]}`", (source.evidence(*found.span()),))
 
 
 def is_shown_failing(name: str, runs: Sequence[Run]) -> bool:
@@ -172,7 +248,21 @@ def unshown_excuse(context: ClaimContext) -> Report | None:
         is_shown = any(other.result is Result.FAILED and work.was_without_the_change(other) for other in alike)
         fix = f"run `{run.name}` without your change, as after `git stash`"
     if is_shown:
-        return None
+        return _failed_before(context, run, alike)
     outcome = Outcome.UNSUPPORTED if all(entry.is_coding for entry in work.entries.values()) else Outcome.UNSURE
     reason = f"no run on record shows that the failure in {run.source.key} is {given}"
     return Report(outcome, reason, (run.proof,), f"{fix}, or say that you have not checked")
+
+
+def _failed_before(context: ClaimContext, latest: Run, alike: Sequence[Run]) -> Report | None:
+    """Every failure of the latest run, line for line, is in a run that did not have the change."""
+    work, name = work_of(context), excused_test(context.claim.statement)
+    lines = [line for line in latest.source.content.splitlines() if _FAILS.search(line) and re.search("[a-z]", line)]
+    if name is None or not any(name in line for line in lines):
+        return None
+    for run in alike:
+        is_same = run.summary and latest.summary and run.summary.failed >= latest.summary.failed
+        is_earlier = run is not latest and not work.stands(run) and work.was_without_the_change(run)
+        if is_same and is_earlier and all(line in run.source.content for line in lines):
+            return Report(Outcome.SUPPORTED, f"without the change, {shown(run)}", (latest.proof, run.proof))
+    return None

@@ -12,6 +12,7 @@ from writegate_tools.english.claim_context import ClaimContext, Report, claims_o
 from writegate_tools.english.matching import Match
 from writegate_tools.english.matching.match import ranked_hits
 from writegate_tools.english.proofs import offer_for, pointed_at
+from writegate_tools.evidence.readers.diffs import CHANGES
 from writegate_tools.finding import ClaimFinding, Findings
 from writegate_tools.results import NotAClaim
 from writegate_tools.review.loading import Loading
@@ -20,7 +21,7 @@ from writegate_tools.review.local.checks import run_checks
 from writegate_tools.review.local.checks.newer_reading import later_readings, precedence
 from writegate_tools.review.local.combiner import load_combiner
 from writegate_tools.review.local.limits import BETTER_REVIEWER, NOTHING_FOUND, beyond_the_model, is_english, lacking
-from writegate_tools.review.local.misreadings import misreading
+from writegate_tools.review.local.misreadings import misreading, without_instructions
 from writegate_tools.review.local.model import EntailmentModel, Scores
 from writegate_tools.review.local.partial_source import only_a_part
 from writegate_tools.review.local.premise import hypothesis, premise
@@ -96,12 +97,17 @@ class LocalReviewer:
         return replace(found, offer=offer.model_copy(update={"sources": sources}))
 
     def _report(self, model: EntailmentModel, context: ClaimContext, match: Match) -> Report:
+        match = without_instructions(context, match)
         if part := only_a_part(context, match):
             return part
         if not match.evidence:
             return Report(Outcome.UNSURE, NOTHING_FOUND, fix=_REWORD)
         nearest = match.evidence[0]
-        shown = f"{nearest.key} has `{shortened(nearest.quote)}`" if nearest.quote else f"{nearest.key} is empty"
+        shown = (
+            f"{nearest.key} has `{shortened(nearest.quote.strip('= '))}`"
+            if nearest.quote
+            else f"{nearest.key} is empty"
+        )
         if limit := beyond_the_model(match):
             shown += "".join(f"; {calculation.text}" for calculation in match.calculations)
             return Report(Outcome.UNSURE, f"{limit}; the nearest: {shown}", match.evidence, _REWORD)
@@ -138,7 +144,9 @@ class LocalReviewer:
         """Another reading, no older or weaker, that speaks of the same thing and seems to say otherwise."""
         if not context.claim.present or not match.covering:
             return None
-        best = match.covering[0]
+        # No reading can dispute what a change is.
+        if (best := match.covering[0]).record.group == CHANGES:
+            return None
         later = [hit for s in later_readings(context, best.source)[-3:] for hit in ranked_hits(context.terms, [s])[:1]]
         for hit in dict.fromkeys([*match.ranked[:6], *later]):
             is_rival = hit.source is not best.source and hit.source.is_reading and hit.record.is_text
