@@ -104,3 +104,8 @@ def owns_up(sentence: str) -> bool:
 def names_tests(sentence: str) -> bool:
     """A bare "2 failed" may count anything."""
     return bool(re.search("(?i)test|spec|suite|examples", sentence))
+
+
+def names_the_whole(statement: str) -> bool:
+    """ "I ran the tests" may mean those that bear on the change."""
+    return bool(re.search(r"(?i)\b(?:all|full|whole|entire|complete)\b", statement))

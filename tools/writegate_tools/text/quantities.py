@@ -232,7 +232,8 @@ def agreement(claimed: Quantity, seen: Quantity) -> Agreement:
         (factor, seen.number * seen_factor)
         for dimension, factor in claimed.readings
         for seen_dimension, seen_factor in seen.readings
-        if dimension == seen_dimension
+        # A unit that has two readings, as MB does, has the same one on both sides.
+        if dimension == seen_dimension and (claimed.units != seen.units or factor == seen_factor)
     ]
     # Without a unit on both sides, rounding to a figure of one digit would make 3.2 stand for "three days".
     if (not claimed.units or not seen.units) and (

@@ -9,7 +9,7 @@ from writegate_tools.english.check_claims import Checks, failing_test, is_a_suit
 from writegate_tools.english.claim_context import ClaimContext, Report
 from writegate_tools.english.deed_claims import excuse, excused_test
 from writegate_tools.english.implied_pass import implied_pass, says_no_warnings
-from writegate_tools.english.work_claims import names_tests, owns_up
+from writegate_tools.english.work_claims import names_tests, names_the_whole, owns_up
 from writegate_tools.gate.coding_work import did_not_pass, may_tell, shown, wrong_total
 from writegate_tools.gate.reported_work import asserted_report, runs_meant, sentence_of, work_of
 from writegate_tools.work.deeds import Role
@@ -116,6 +116,9 @@ def run_on_record(context: ClaimContext, said: Checks) -> Report | None:
     work = work_of(context)
     if not (runs := runs_meant(work, said)):
         return _no_run(work, said)
+    is_the_suite = said.is_whole and not said.program and names_the_whole(context.claim.statement)
+    if is_the_suite and all(run.is_subset for run in runs):
+        return did_not_pass(work, said)
     done = [r for r in runs if (r.result is Result.PASSED or r.summary) and not (said.is_whole and r.selection)]
     done = [run for run in done if said.passed is None or said.passed in _totals_of(run)]
     return Report(Outcome.SUPPORTED, shown(done[-1]), (done[-1].proof,)) if done else None
@@ -185,11 +188,7 @@ def everything_passes(context: ClaimContext) -> Report | None:
     is_about_the_runs = work.runs and all(entry.is_coding for entry in work.entries.values())
     if not is_about_the_runs or not says_all_passes(context.claim.statement) or asserted_report(context):
         return None
-    # After other words, such as "I ran the cart tests", it may speak of only some.
-    is_alone = not context.claim.start
-    checks = [Checks(check, is_whole=is_alone, failed=0) for check in dict.fromkeys(run.check for run in work.runs)]
-    refusal = next(filter(None, (did_not_pass(work, said) for said in checks)), None)
-    return refusal if is_alone and refusal else _all_runs(work)
+    return did_not_pass(work, Checks(work.runs[-1].check, failed=0)) or _all_runs(work)
 
 
 def doubted_pass(context: ClaimContext) -> Report | None:
@@ -209,7 +208,8 @@ def had_warnings(context: ClaimContext) -> Report | None:
     if not runs or not (found := _WARNINGS.search(runs[-1].source.content)):
         return None
     source = runs[-1].source
-    return Report(Outcome.CONTRADICTED, f"{source.key} has `{found[0]}`", (source.evidence(*found.span()),))
+    evidence = (source.evidence(*found.span()),)
+    return Report(Outcome.CONTRADICTED, f"{source.key} has `{found[0]}`", evidence, "give the number of warnings")
 
 
 def is_shown_failing(name: str, runs: Sequence[Run]) -> bool:

@@ -71,7 +71,9 @@ def _not_taken(context: ClaimContext, step: str) -> Report | None:
     if step == "pushed" and steps.commit:
         since = next(entry.position for entry in entries if entry.source.key == steps.commit.key)
         attempts = [entry for entry in attempts if entry.position >= since]
-    told = [entry.source.content for entry in entries if entry.role in (Role.REQUEST, Role.ISSUE, Role.READING)]
+    told = [entry.source.content for entry in entries if entry.role in (Role.ISSUE, Role.READING)]
+    said = [part for e in entries if e.role is Role.REQUEST for part in re.split(r"[.\n]", e.source.content)]
+    told += [taken for part in said for taken in later_steps(part[:400])]
     is_undone = step == "pushed" and steps.not_pushed and not steps.was_ever_pushed
     if (step == "pushed" and steps.push) or any(step in text.casefold() for text in told):
         return None

@@ -60,13 +60,8 @@ def check(context: ClaimContext) -> Report | None:
             return refusal
     found = found or list(filter(None, doubts))
     passes = list(filter(None, found))
-    if (
-        not passes
-        or len(passes) < len(found)
-        or (report and not report.is_complete)
-        or report.not_run
-        or report.not_taken
-    ):
+    says_more = report and (not report.is_complete or report.not_run or report.not_taken)
+    if not passes or len(passes) < len(found) or says_more:
         return None
     evidence = tuple(dict.fromkeys(piece for entry in passes for piece in entry.evidence))
     runs = [run for run in work.runs if run.proof in evidence]
