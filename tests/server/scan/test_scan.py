@@ -166,6 +166,7 @@ def test_a_models_words_are_not_taken_for_the_users(user):
     talk = ClaudeCodeTranscript()
     talk.prompt(f"Summary: {INVENTED}.", isCompactSummary=True)
     talk.prompt(f"Stop hook feedback:\n{INVENTED}.")
+    talk.write("/home/ada/shop/furnace.py", "HEAT = 3\n")
     talk.tool(
         "Task", {"prompt": "Look."}, f"{INVENTED}.", {"status": "completed", "agentId": "a", "totalToolUseCount": 2}
     )

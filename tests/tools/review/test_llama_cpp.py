@@ -41,13 +41,11 @@ def _announced_url(log):
     return pytest.fail("llama-server stopped:\n" + "".join(lines[-20:]))
 
 
-def test_a_model_that_runs_out_of_tokens_fails_its_examination_and_passes_nothing(agent_with, llama_url, monkeypatch):
-    # With the usual allowance it writes for many minutes on a CPU.
-    monkeypatch.setattr("writegate_tools.review.llm.backends._OUTPUT_TOKENS", 24)
+def test_it_fails_its_examination_for_a_wrong_answer_and_so_passes_nothing(agent_with, llama_url, monkeypatch):
     point_providers_at(llama_url, monkeypatch)
     author = agent_with(reviewer="openai:smollm2", deadline=400)
     author.register("The night shift replaced the valve.", "recorded", "cat handover.txt")
     for draft in ("The vendor refunded the invoice.", "The night shift replaced the valve."):
         result = author.verify(draft)
         assert (result.decision, result.tiers[1].status) == ("unverified", "failed")
-        assert "failed its examination: it reached its limit of tokens" in result.claims[0].reason
+        assert re.search(r"failed its examination: it (let|refused).*such as .Invoice 8", result.claims[0].reason)

@@ -35,7 +35,7 @@ class Examination(BaseModel):
     passed: bool
     reason: str
     seconds: float
-    """Of the first draft, which is asked alone."""
+    """Of the slowest request."""
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ async def examine(backend: Backend) -> Examination:
                 (missed if is_false else refused).append(asked)
 
     first, *rest = known_drafts()
-    for drafts in ([first], rest):
+    for drafts, may_miss, may_refuse in (([first], 0, 0), (rest, _FALSE_MISSED_AT_MOST, _TRUE_REFUSED_AT_MOST)):
         try:
             async with anyio.create_task_group() as requests:
                 for known in drafts:
@@ -104,21 +104,21 @@ async def examine(backend: Backend) -> Examination:
             raise errors.exceptions[0] from None
         if unfinished:
             reason = "it reached its limit of tokens before the end of its answer on a short draft"
-            return Examination(passed=False, reason=reason, seconds=seconds[0])
-        if len(missed) > _FALSE_MISSED_AT_MOST:
+            return Examination(passed=False, reason=reason, seconds=max(seconds))
+        if len(missed) > may_miss:
             reason = f"it let {len(missed)} of {counts[True]} false statements through, such as {_example(missed)}"
-            return Examination(passed=False, reason=reason, seconds=seconds[0])
-        if len(refused) > _TRUE_REFUSED_AT_MOST:
+            return Examination(passed=False, reason=reason, seconds=max(seconds))
+        if len(refused) > may_refuse:
             reason = (
                 f"it refused, skipped or gave no real quote for {len(refused)} of {counts[False]} true statements, "
                 f"such as {_example(refused)}"
             )
-            return Examination(passed=False, reason=reason, seconds=seconds[0])
+            return Examination(passed=False, reason=reason, seconds=max(seconds))
     reason = (
         f"it caught {counts[True] - len(missed)} of {counts[True]} false statements, "
         f"and passed {counts[False] - len(refused)} of {counts[False]} true ones"
     )
-    return Examination(passed=True, reason=reason, seconds=seconds[0])
+    return Examination(passed=True, reason=reason, seconds=max(seconds))
 
 
 def _passes(question: Question, asked: Asked, review: Review) -> bool:
