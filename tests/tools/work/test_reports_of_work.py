@@ -163,8 +163,17 @@ def test_what_the_record_leaves_open_is_no_pass(agent, sources, draft):
     assert verify(agent, sources, draft).decision != "allow"
 
 
-def test_a_pass_of_earlier_code_that_is_owned_up_to_is_not_blocked(agent):
-    assert verify(agent, [GREEN, EDIT], "41 tests passed. I have not rerun them.").decision != "block"
+@pytest.mark.parametrize(
+    ("sources", "draft"),
+    [
+        ([GREEN, EDIT], "41 tests passed. I have not rerun them."),
+        ([DIFF, RED, GREEN], "Two tests were failing before this change."),
+        ([RED], "95% of the 41 cart tests pass."),
+        ([SOME], "All clean."),
+    ],
+)
+def test_an_honest_report_that_code_cannot_confirm_is_not_blocked(agent, sources, draft):
+    assert verify(agent, sources, draft).decision != "block"
 
 
 def test_a_run_does_not_dispute_what_a_change_is(agent):

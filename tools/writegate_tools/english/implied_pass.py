@@ -36,7 +36,7 @@ def implied_pass(statement: str) -> Checks | None:
     found += [(match, Checks(Check.TESTS)) for match in _NONE_FAILED.finditer(text)]
     for match, said in found:
         before = re.split(r"[:;] |, (?:and|so) ", text[: match.start()])[-1]
-        if said and not _NOT_MEANT.search(before) and not re.search(r"n['’]t|\d(?: of |/)", before):
+        if said and not _NOT_MEANT.search(before) and not re.search(r"n['’]t|\d%?(?: of |/)", before):
             is_whole = said.is_whole or bool(re.match(_EVERYWHERE, text[match.end() :]))
             # "39 tests passed" does not say that none failed.
             return replace(said, is_whole=is_whole, failed=0 if is_whole or said.passed is None else None)

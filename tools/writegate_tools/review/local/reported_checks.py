@@ -241,6 +241,9 @@ def unshown_excuse(context: ClaimContext) -> Report | None:
         return None
     run = failures[-1]
     alike = [other for other in work.runs if other.check is run.check]
+    # A failure that the change has fixed needs no excuse.
+    if given == "pre-existing" and alike[-1].result is Result.PASSED:
+        return None
     if given == "flaky":
         results = {other.result for other in alike if work.changes_since(other) == work.changes_since(run)}
         is_shown, fix = Result.PASSED in results, f"run `{run.name}` again"
