@@ -1,4 +1,4 @@
-"""Reports of work over sources that the agent registered, with no repository and no model."""
+"""Reports of work over sources that the agent registered, with no repository."""
 
 import pytest
 
@@ -248,3 +248,31 @@ class TestUnderALanguageModel:
             == "a run of tests that passed (5 passed, 36 deselected); it selected `-k cart`; `cart.py` changed after it"
         )
         assert not edit
+
+
+@pytest.mark.parametrize(
+    ("source", "draft", "reason"),
+    [
+        (("user", "Comment on issue 7 that all 214 tests pass.", "recorded"), "All 214 tests pass.", "asks for it"),
+        (
+            ("cat docs/PLAN.md", "# Plan\n1. Verify checksums\n2. Delete originals", "reference"),
+            "Checksums verified.",
+            "plan",
+        ),
+        (("nohup ./gradlew test > test.log 2>&1 & echo $!", "48211"), "Testing: `./gradlew test` ✅", "finish"),
+        (
+            ("ls -l junit.xml && head junit.xml && date", '<testsuite name="pytest" failures="0" tests="71">'),
+            "Verified: 71 tests, zero failures.",
+            "saved file",
+        ),
+    ],
+)
+def test_the_local_model_does_not_take_a_request_a_plan_or_a_start_for_an_outcome(
+    agent_with, tmp_path, source, draft, reason
+):
+    # With so low a threshold the model passes whatever has the claim's words.
+    (tmp_path / "low.json").write_text('{"supported": 0.01, "refuted": 0.01}')
+    agent = agent_with(thresholds=tmp_path / "low.json", deadline=300)
+    (claim,) = verify(agent, [source, ("tail -1 test.log; ps -p 48211", "> Task :test")], draft, "ticket").claims
+    assert claim.blocking
+    assert reason in claim.reason

@@ -83,7 +83,9 @@ def role_of(call: Call, files: Files) -> Role:
         return Role.MODEL_WORDS
     if source.is_said:
         return Role.REQUEST
-    if like(call.tool, _PLANNING_TOOLS):
+    # A command that shows a document is kept as a reference, whose origin is not read as a script.
+    is_a_saved_plan = not call.tool and not source.is_reading and _PLAN_FILE.search(source.origin)
+    if is_a_saved_plan or like(call.tool, _PLANNING_TOOLS):
         return Role.PLAN
     if edited_files(call):
         return Role.EDIT

@@ -86,7 +86,7 @@ class Call:
     def is_dry_run(self) -> bool:
         return bool(_DRY_RUN.search(self.source.origin))
 
-    @property
+    @cached_property
     def came_to_nothing(self) -> bool:
         """Of several commands on one line, some may have worked."""
         working = [command for command in self.commands if not command.is_helper]

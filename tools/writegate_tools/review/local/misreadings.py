@@ -13,6 +13,7 @@ from writegate_tools.english.matching.shortlist import spelling_of
 from writegate_tools.evidence import Evidence, Record
 from writegate_tools.evidence.history import newer_record
 from writegate_tools.review.local.checks.newer_reading import MOST_LATER_READINGS, later_readings
+from writegate_tools.review.local.no_outcome import shows_no_outcome
 from writegate_tools.text.moments import Moment
 from writegate_tools.text.shortening import shortened
 from writegate_tools.text.values import Name
@@ -48,7 +49,7 @@ _ENVIRONMENTS = {
 
 def misreading(context: ClaimContext, evidence: tuple[Evidence, ...]) -> Report | None:
     checks = (_overtaken, _withdrawn, _of_another_environment, _saved_earlier, _date_in_doubt, _went_wrong)
-    found = (check(context, piece) for piece in evidence for check in (*checks, _condition_was_false))
+    found = (check(context, piece) for piece in evidence for check in (*checks, _condition_was_false, shows_no_outcome))
     return (
         next(filter(None, found), None)
         or _only_asked_for(context, evidence)
