@@ -110,3 +110,16 @@ def test_of_a_long_draft_only_the_request_that_failed_is_made_again(author, endp
     assert sum(claim.blocking for claim in author.verify(draft).claims) == 5
     endpoint.script = opinions
     assert (author.verify(draft).decision, len(asked_last(endpoint))) == ("allow", 5)
+
+
+@pytest.mark.parametrize("draft", ["{} is up. It is new. It never restarted.", "- {} is up\n- It never restarted"])
+def test_a_pass_is_not_kept_for_words_whose_subject_has_changed_further_back(author, endpoint, draft):
+    author.register("NAME STATUS RESTARTS\nweb-1 Running 0\nweb-2 Running 17", "live", "kubectl get pods")
+    endpoint.answer(source="d_2", quote="Running 0")
+    assert author.verify(draft.format("web-1")).decision == "allow"
+    wrong = {"verdict": "contradicted", "source": "d_2", "quote": "Running 17"}
+    endpoint.script = by_words({"never": wrong, "": {"source": "d_2", "quote": "Running 17"}})
+    assert author.verify(draft.format("web-2")).decision == "block"
+    asked = len(endpoint.materials)
+    assert [author.verify(draft.format(name)).decision for name in ("web-2", "web-1")] == ["block", "allow"]
+    assert len(endpoint.materials) == asked
